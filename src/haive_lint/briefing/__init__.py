@@ -1,0 +1,1 @@
+"""Search, ranking, token budget and rendering."""

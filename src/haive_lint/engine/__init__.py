@@ -1,0 +1,1 @@
+"""Config, plugins, suppression, comparison with a base, and the fix loop."""

@@ -1,0 +1,5 @@
+"""The one expected failure."""
+
+
+class UsageError(Exception):
+    """Bad usage, config, revision or surroundings. The message names the cause, and the command exits with 2."""

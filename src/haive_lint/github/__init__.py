@@ -1,0 +1,1 @@
+"""The Action: its API client and what it posts."""

@@ -1,0 +1,32 @@
+"""Repairs, as data."""
+
+from msgspec import Struct
+
+from haive_lint.model.text import Span
+
+
+class Edit(Struct, frozen=True, array_like=True, order=True):
+    path: str
+    span: Span
+    text: str
+
+
+class Move(Struct, frozen=True, array_like=True):
+    source: str
+    target: str
+
+
+class Fix(Struct, frozen=True, array_like=True):
+    """Edits and moves that are applied together or not at all. Edits name files as they are before the moves."""
+
+    title: str
+    edits: tuple[Edit, ...] = ()
+    safe: bool = False
+    moves: tuple[Move, ...] = ()
+    to_utf8: tuple[str, ...] = ()
+    """Files to save as UTF-8. Any other file keeps its encoding."""
+
+    @property
+    def paths(self) -> set[str]:
+        moved = (path for move in self.moves for path in (move.source, move.target))
+        return {*(edit.path for edit in self.edits), *moved, *self.to_utf8}

@@ -1,0 +1,32 @@
+"""All the notes of one snapshot."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from haive_lint.model.note import Document, Note
+
+
+class Store:
+    def __init__(self, documents: Mapping[str, Document]) -> None:
+        self.documents = documents
+        self.notes = tuple(note for document in documents.values() for note in document.notes)
+
+    def named(self, note_id: str, seen_from: Note) -> list[Note]:
+        """The notes that an id means in another note. A team note never sees a personal one."""
+        found = self._by_id.get((seen_from.store, note_id), [])
+        return found if seen_from.personal else [note for note in found if not note.personal]
+
+    def visible(self, seen_from: Note) -> list[Note]:
+        """Every note that another note can name by id."""
+        return [
+            note for note in self.notes if note.store == seen_from.store and (seen_from.personal or not note.personal)
+        ]
+
+    @cached_property
+    def _by_id(self) -> dict[tuple[str, str], list[Note]]:
+        index = defaultdict(list)
+        for note in self.notes:
+            if note.store and not note.container:
+                index[note.store, note.id].append(note)
+        return dict(index)

@@ -1,0 +1,1 @@
+"""Snapshots, history and writing. The only code that talks to git."""

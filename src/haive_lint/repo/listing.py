@@ -1,0 +1,113 @@
+"""Taking a snapshot of the working tree, the index or a commit."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from haive_lint.repo.git import Git
+from haive_lint.repo.revisions import pending_parents
+from haive_lint.repo.snapshot import Listing, Snapshot
+
+_SYMLINK_MODE = "120000"
+_SUBMODULE_MODE = "160000"
+_EMPTY_BLOBS = {
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+}
+# Read even where it is git-ignored, as personal memories are.
+_MEMORY_FOLDER = ".ai/memories"
+_NEVER_WALKED = {".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"}
+
+
+def commit_snapshot(git: Git, commit: str | None) -> Snapshot:
+    """A commit's files. None gives the empty tree that comes before a first commit."""
+    records = git.records("ls-tree", "-r", "-z", commit) if commit else []
+    return Snapshot(git.root, git, "commit", _listing(records, blob_at=12), (commit,) if commit else ())
+
+
+def index_snapshot(git: Git) -> Snapshot:
+    """What a commit would hold now."""
+    listing = _index_listing(git)
+    files = listing.files
+    if not _EMPTY_BLOBS.isdisjoint(files.values()):
+        only_announced = set(git.records("diff-files", "-z", "--relative", "--name-only", "--diff-filter=A"))
+        files = {path: blob for path, blob in files.items() if path not in only_announced}
+    return Snapshot(git.root, git, "index", Listing(files, listing.symlinks, listing.submodules), pending_parents(git))
+
+
+def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = True) -> Snapshot:
+    """The files on disk that git tracks or could track."""
+    if git is None:
+        return _folder_snapshot(root)
+    index = _index_listing(git)
+    dirty = git.records("diff-files", "-z", "--relative", "--name-only", "--ignore-submodules")
+    untracked = set(git.records("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"))
+    if ignored_memories and (root / _MEMORY_FOLDER).resolve() == root / _MEMORY_FOLDER:
+        untracked.update(path for path in _walk(root, f"{_MEMORY_FOLDER}/") if path not in index.files)
+    nested_repositories = {path for path in untracked if path.endswith("/")}
+    on_disk = _disk_listing(root, [*dirty, *sorted(untracked - nested_repositories)])
+    files = dict(index.files)
+    for path in dirty:
+        files.pop(path, None)
+    listing = Listing(
+        {**files, **on_disk.files},
+        index.symlinks.difference(dirty) | on_disk.symlinks,
+        index.submodules.union(path[:-1] for path in nested_repositories),
+        frozenset(untracked),
+    )
+    return Snapshot(root, git, "worktree", listing, pending_parents(git))
+
+
+def _folder_snapshot(root: Path) -> Snapshot:
+    everything = Snapshot(root, None, "worktree", _disk_listing(root, _walk(root, "")))
+    ignored = [
+        path for path in everything.files if not path.startswith(f"{_MEMORY_FOLDER}/") and everything.is_ignored(path)
+    ]
+    return everything.with_changes(dict.fromkeys(ignored))
+
+
+def _index_listing(git: Git) -> Listing:
+    return _listing(git.records("ls-files", "-z", "--stage"), blob_at=7, after_blob=2)
+
+
+def _listing(records: list[str], blob_at: int, after_blob: int = 0) -> Listing:
+    """Records are `MODE ... ID ...<tab>PATH` with fixed widths, and slicing them is several times faster."""
+    special = [record for record in records if not record.startswith("10")]
+    symlinks = frozenset(record.partition("\t")[2] for record in special if record.startswith(_SYMLINK_MODE))
+    submodules = frozenset(record.partition("\t")[2] for record in special if record.startswith(_SUBMODULE_MODE))
+    blobs = [record for record in records if not record.startswith(_SUBMODULE_MODE)] if submodules else records
+    tab = blobs[0].index("\t") if blobs else 0
+    path, blob = slice(tab + 1, None), slice(blob_at, tab - after_blob)
+    return Listing({record[path]: record[blob] for record in blobs}, symlinks, submodules)
+
+
+def _disk_listing(root: Path, paths: Iterable[str]) -> Listing:
+    files, symlinks, real_folders = {}, set(), {}
+    for path in paths:
+        file = os.path.join(root, path)
+        folder = os.path.normpath(os.path.dirname(file))
+        if folder not in real_folders:
+            real_folders[folder] = os.path.realpath(folder) == folder
+        if not real_folders[folder]:
+            continue
+        if os.path.islink(file):
+            symlinks.add(path)
+        elif not os.path.isfile(file):
+            continue
+        files[path] = ""
+    return Listing(files, frozenset(symlinks))
+
+
+def _walk(root: Path, folder: str) -> Iterator[str]:
+    pending = [folder]
+    while pending:
+        folder = pending.pop()
+        try:
+            entries = list(os.scandir(root / folder))
+        except OSError:
+            continue
+        for entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                yield folder + entry.name
+            elif entry.name not in _NEVER_WALKED:
+                pending.append(f"{folder}{entry.name}/")

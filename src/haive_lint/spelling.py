@@ -1,0 +1,24 @@
+"""Naming what a misspelt word was meant to be."""
+
+from collections.abc import Iterable
+
+_LONGEST_COMPARED = 200
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The choice most like `word`, whatever its letter case, if any is at least `cutoff` alike."""
+    from difflib import get_close_matches
+
+    by_folded = {choice.casefold(): choice for choice in sorted(choices)}
+    matches = get_close_matches(word[:_LONGEST_COMPARED].casefold(), by_folded, n=1, cutoff=cutoff)
+    return by_folded[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A clause to end an error message with, or nothing."""
+    match = nearest(word, choices)
+    return f"; did you mean `{match}`?" if match else ""
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
