@@ -1,5 +1,7 @@
 """Repairs, as data."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from haive_lint.model.text import Span
@@ -30,3 +32,12 @@ class Fix(Struct, frozen=True, array_like=True):
     def paths(self) -> set[str]:
         moved = (path for move in self.moves for path in (move.source, move.target))
         return {*(edit.path for edit in self.edits), *moved, *self.to_utf8}
+
+
+def spliced(text: str, edits: Iterable[Edit]) -> str:
+    """`text` after edits that don't overlap. Insertions at one place keep their order."""
+    pieces, done = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.span):
+        pieces += [text[done : edit.span.start], edit.text]
+        done = edit.span.end
+    return "".join(pieces) + text[done:]

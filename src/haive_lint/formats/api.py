@@ -1,0 +1,28 @@
+"""The interface of a format, built in or not."""
+
+from collections.abc import Callable, Container
+from typing import Any
+
+from msgspec import Struct
+
+from haive_lint.model.note import Document, Note
+
+MEGABYTE = 1024 * 1024
+
+
+class Format(Struct, frozen=True, kw_only=True):
+    name: str
+    endings: tuple[str, ...]
+    """How the lower-cased names of its files end. No other file is offered to `claims`."""
+    claims: Callable[[str, Container[str]], bool]
+    """Whether a path could be one of its files, given every path in the snapshot."""
+    read: Callable[[str, str], Document]
+    """From a path and its decoded text. It must be pure, because its result is cached."""
+    recognises: Callable[[str, str], bool] | None = None
+    """For names that other tools use too: whether the text is this format's. The text may be cut or damaged."""
+    outline: Callable[[str], Note] | None = None
+    """What the path alone says of a note. It stands in for a file that can't be read."""
+    json_schema: Callable[[], dict[str, Any]] | None = None
+    max_bytes: int = 2 * MEGABYTE
+    catch_all: bool = False
+    """It yields to any other format that takes the file, and takes the files that `include` adds."""

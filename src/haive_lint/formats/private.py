@@ -1,0 +1,38 @@
+"""`<private>` blocks, which are withheld from every reader."""
+
+import re
+from collections.abc import Iterator
+
+from haive_lint.formats.markdown import Prose
+from haive_lint.model.text import Span
+
+_OPENING = re.compile(r"<private\s*+>", re.IGNORECASE)
+_CLOSING = re.compile(r"</private\s*+>", re.IGNORECASE)
+_NOT_A_LINE_END = re.compile(r"[^\r\n]")
+
+
+def find_private(text: str, start: int, prose: Prose) -> Iterator[Span]:
+    """Errs towards withholding: any letter case counts, and a block that is never closed runs to the end."""
+    can_close = True
+    while opening := _OPENING.search(text, start):
+        closing = _CLOSING.search(text, opening.end()) if can_close else None
+        can_close = closing is not None
+        if closing is None and prose.in_code(opening.start()):
+            start = opening.end()
+            continue
+        start = closing.end() if closing else len(text)
+        yield Span(opening.start(), start)
+
+
+def without(text: str, spans: tuple[Span, ...], start: int = 0) -> str:
+    starts, ends = [start, *(span.end for span in spans)], [*(span.start for span in spans), len(text)]
+    return "".join(text[first:last] for first, last in zip(starts, ends, strict=True))
+
+
+def masked(text: str, spans: tuple[Span, ...]) -> str:
+    """The text with stars for what is private, so that every position stays."""
+    pieces, done = [], 0
+    for span in spans:
+        pieces += [text[done : span.start], _NOT_A_LINE_END.sub("*", span.of(text))]
+        done = span.end
+    return "".join(pieces) + text[done:]

@@ -1,0 +1,100 @@
+"""Reading a YAML header that may be broken: what is wrong with it, and the repair where the intent is plain."""
+
+import re
+from collections.abc import Iterator
+
+from haive_lint.formats.edits import line_end, line_start, remove_entry, spell
+from haive_lint.formats.scalars import js_yaml_meaning
+from haive_lint.formats.tree import Node, as_data, repeated_entries
+from haive_lint.formats.yaml import Meaning, YamlError, parse_yaml
+from haive_lint.model.fix import Edit, Fix, spliced
+from haive_lint.model.problem import Problem
+from haive_lint.model.text import Span
+
+_MOST_QUOTED_VALUES = 20
+_ODD_SPACE = re.compile("[\u00a0\u2007\u202f\u3000]")
+_STRUCTURE = re.compile(r"^[^\S\r\n]*+(?:-[^\S\r\n]++(?:[\w-]++:[^\S\r\n]*+)?|[\w-]++:[^\S\r\n]*+|(?=\r?$))", re.M)
+_INDENT_WITH_TAB = re.compile(r"^ *+\t[ \t]*+", re.MULTILINE)
+_BARE_VALUE = re.compile(r"""[ \t]*+(?:-[ \t]++)?+(?:[\w-]++:[ \t]++)?+(?P<value>[^\s'"#].*)""")
+_BARE_FLOW_ITEM = re.compile(r"""(?<=[\[,])\s*+(?P<value>[*@`!%][^,\[\]{}\s]*+)(?=\s*+[,\]])""")
+
+
+def read_yaml(
+    path: str, text: str, within: Span, meaning: Meaning = js_yaml_meaning
+) -> tuple[Node | None, list[Problem]]:
+    """The tree, unless it is empty or beyond reading, and its `syntax` problems apart from repeated keys."""
+    spaces = [
+        Edit(path, Span(*space.span()), " ")
+        for structure in (_STRUCTURE.finditer(text, within.start, within.end) if not text.isascii() else ())
+        for space in _ODD_SPACE.finditer(text, *structure.span())
+    ]
+    problems = []
+    if spaces:
+        fix = Fix("use plain spaces", tuple(spaces), safe=True)
+        problems.append(Problem(spaces[0].span, "space", "YAML takes this non-breaking space for a letter", fix=fix))
+        text = spliced(text, spaces)
+    try:
+        return parse_yaml(text, within, meaning), problems
+    except YamlError as error:
+        return None, problems or [_yaml_problem(path, text, within, error)]
+
+
+def repeated_key_problems(path: str, text: str, root: Node) -> Iterator[Problem]:
+    for mapping, first, again in repeated_entries(root):
+        edit = remove_entry(path, text, mapping, again) if as_data(first.value) == as_data(again.value) else None
+        fix = Fix("remove the repeat", (edit,), safe=True) if edit else None
+        yield Problem(again.key.span, again.key.text, f"the key `{again.key.text}` stands twice", "keep one", fix)
+
+
+def _yaml_problem(path: str, text: str, within: Span, error: YamlError) -> Problem:
+    tabs = [
+        Edit(path, Span(*indent.span()), indent[0].replace("\t", "  "))
+        for indent in _INDENT_WITH_TAB.finditer(text, within.start, within.end)
+    ]
+    if tabs and _error_after(text, within, tabs) is None:
+        return Problem(tabs[0].span, "tab", "YAML can't be indented with tabs", fix=Fix("use spaces", tuple(tabs), True))
+    if quotes := _quoting_edits(path, text, within, error):
+        value = quotes[0].span.of(text)
+        fix = Fix("quote it", tuple(quotes), safe=True)
+        return Problem(quotes[0].span, value, f"`{value}` is not valid YAML without quotes", fix=fix)
+    at = min(error.offsets[0], max(len(text[: within.end].rstrip()) - 1, within.start))
+    line = text[line_start(text, at) : line_end(text, at)].strip()
+    return Problem(Span(at, at + 1), line, f"the header is not valid YAML: {error}")
+
+
+def _quoting_edits(path: str, text: str, within: Span, error: YamlError | None) -> list[Edit]:
+    """Quote the bare value at each error in turn. Nothing, unless the header then parses."""
+    edits: list[Edit] = []
+    while error is not None:
+        growth = _growth(edits)
+        span = _bare_value_at(text, error.offsets[0] - growth)
+        if span is None or len(edits) == _MOST_QUOTED_VALUES or (edits and span.start < edits[-1].span.end):
+            return []
+        edits.append(Edit(path, span, spell(span.of(text), "single")))
+        error = _error_after(text, within, edits)
+    return edits
+
+
+def _bare_value_at(text: str, offset: int) -> Span | None:
+    start, end = line_start(text, offset), line_end(text, offset)
+    line = _BARE_VALUE.match(text, start, end)
+    if line is None or not text[start : line.start("value")].strip():
+        return None
+    if line["value"].startswith(("[", "{")):
+        item = next((item for item in _BARE_FLOW_ITEM.finditer(text, start, end) if item.end() >= offset), None)
+        return Span(*item.span("value")) if item else None
+    value = line["value"].partition(" #")[0].rstrip()
+    is_culprit = offset >= line.start("value") and (value[0] in "*@`!%" or ": " in value)
+    return Span(line.start("value"), line.start("value") + len(value)) if is_culprit else None
+
+
+def _error_after(text: str, within: Span, edits: list[Edit]) -> YamlError | None:
+    try:
+        parse_yaml(spliced(text, edits), Span(within.start, within.end + _growth(edits)))
+    except YamlError as error:
+        return error
+    return None
+
+
+def _growth(edits: list[Edit]) -> int:
+    return sum(len(edit.text) - (edit.span.end - edit.span.start) for edit in edits)
