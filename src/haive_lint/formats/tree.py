@@ -1,5 +1,6 @@
 """Structured data with a span for every value, whatever syntax it was written in."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -72,7 +73,9 @@ def as_value(node: Node | None) -> Value | None:
 
 
 def as_values(node: Node | None) -> tuple[Value, ...]:
-    """The scalars in a list."""
+    """The scalars in a list. A lone word counts as a list of one, so that mending that uncovers nothing."""
+    if isinstance(node, Scalar) and isinstance(node.data, str) and re.fullmatch(r"[^\s,]+", node.text):
+        return (node.value,)
     return tuple(value for item in node.items if (value := as_value(item))) if isinstance(node, Sequence) else ()
 
 

@@ -64,12 +64,19 @@ class RuleSummary(Struct, frozen=True):
 
 class Result(Struct, frozen=True, kw_only=True):
     findings: tuple[Finding, ...] = ()
+    fail_on: FailOn = "error"
     files: tuple[str, ...] = ()
     """The note files that were checked."""
     personal_files: frozenset[str] = frozenset()
     skipped: tuple[Skipped, ...] = ()
     fixed: tuple[Finding, ...] = ()
+    fixes_unstaged: bool = False
+    """The index was checked and the fixes went to the working tree, so a commit would still hold `fixed`."""
     baselined: int = 0
+    only_new: bool = False
+    """It holds what a change broke, not all that is broken."""
+    asked_for: frozenset[str] = frozenset()
+    """The rules that the caller picked by name."""
     remarks: tuple[str, ...] = ()
     rules: tuple[RuleSummary, ...] = ()
     """The rules that ran."""
@@ -83,6 +90,8 @@ class Result(Struct, frozen=True, kw_only=True):
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
 
-    def fails(self, fail_on: FailOn = "error") -> bool:
-        failing = () if fail_on == "never" else SEVERITIES[: SEVERITIES.index(fail_on) + 1]
-        return any(finding.severity in failing for finding in self.findings)
+    @property
+    def failed(self) -> bool:
+        failing = () if self.fail_on == "never" else SEVERITIES[: SEVERITIES.index(self.fail_on) + 1]
+        remaining = self.findings + self.fixed if self.fixes_unstaged else self.findings
+        return any(finding.severity in failing for finding in remaining)

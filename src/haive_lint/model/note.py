@@ -1,5 +1,6 @@
 """The one model that every format is read into."""
 
+import posixpath
 from datetime import datetime
 from typing import Any, Literal
 
@@ -82,6 +83,13 @@ class Note(Struct, frozen=True, array_like=True):
 
     def span_of(self, field: str) -> Span:
         return self.fields[field].span if field in self.fields else self.span
+
+    def written(self, field: str) -> str:
+        return self.fields[field].text if field in self.fields else ""
+
+    def from_root(self, path: str) -> str:
+        """One of the note's paths, in normal form and from the root."""
+        return posixpath.normpath(posixpath.join(self.base, path))
 
 
 class Suppression(Struct, frozen=True, array_like=True):

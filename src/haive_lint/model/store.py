@@ -1,15 +1,21 @@
 """All the notes of one snapshot."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from haive_lint.model.finding import Skipped
 from haive_lint.model.note import Document, Note
 
 
 class Store:
-    def __init__(self, documents: Mapping[str, Document]) -> None:
+    def __init__(
+        self, documents: Mapping[str, Document], excluded: Sequence[Note] = (), unread: Sequence[Skipped] = ()
+    ) -> None:
+        """`excluded` are outlines of the notes that the config leaves out, which a link may still name."""
         self.documents = documents
+        self.excluded = excluded
+        self.unread = unread
         self.notes = tuple(note for document in documents.values() for note in document.notes)
 
     def named(self, note_id: str, seen_from: Note) -> list[Note]:
@@ -26,7 +32,7 @@ class Store:
     @cached_property
     def _by_id(self) -> dict[tuple[str, str], list[Note]]:
         index = defaultdict(list)
-        for note in self.notes:
+        for note in (*self.notes, *self.excluded):
             if note.store and not note.container:
                 index[note.store, note.id].append(note)
         return dict(index)

@@ -1,0 +1,24 @@
+"""`haive-lint hook`"""
+
+import argparse
+import os
+import sys
+
+from haive_lint.cli.checking import add_check_options, request_from, show
+from haive_lint.cli.options import project_from
+from haive_lint.cli.output import OK
+from haive_lint.engine.check import run_check
+from haive_lint.engine.hook_targets import hook_target, push_targets
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_check_options(parser)
+    parser.add_argument("--push", metavar="REMOTE", help="as git's pre-push hook: check the refs on standard input")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with project_from(arguments) as project:
+        pushing = arguments.push is not None
+        targets = push_targets(project, arguments.push, sys.stdin) if pushing else [hook_target(project, os.environ)]
+        results = [run_check(project, request_from(arguments, target)) for target in targets]
+    return max((show(result, arguments) for result in results), default=OK)

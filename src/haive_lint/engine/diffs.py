@@ -1,0 +1,24 @@
+"""What fixes change, as a patch that `git apply` takes."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from haive_lint.repo.writing import FileChange
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
+
+def unified_diff(changes: Iterable[FileChange]) -> str:
+    return "".join(line for change in sorted(changes, key=lambda change: change.path) for line in _file_diff(change))
+
+
+def _file_diff(change: FileChange) -> Iterator[str]:
+    import difflib
+
+    old, new = change.path, change.moved_to or change.path
+    yield f"diff --git a/{old} b/{new}\n"
+    if change.moved_to:
+        yield f"rename from {old}\nrename to {new}\n"
+    before, after = (_LINE.findall(data.decode(errors="surrogateescape")) for data in (change.before or b"", change.after))
+    for line in difflib.unified_diff(before, after, f"a/{old}", f"b/{new}"):
+        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"

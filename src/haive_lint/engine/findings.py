@@ -1,0 +1,58 @@
+"""Turning hits into findings: with lines, columns and a severity, and with private text masked."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from haive_lint.engine.evaluation import Hit
+from haive_lint.formats.private import masked
+from haive_lint.model.finding import Finding, Replacement
+from haive_lint.model.text import Lines
+from haive_lint.rules.api import Context
+
+
+def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
+    @cache
+    def lines_of(path: str) -> Lines:
+        document = context.store.documents.get(path)
+        try:
+            return Lines(masked(context.text(path), document.private if document else ()))
+        except OSError:
+            return Lines("")
+
+    def finding(hit: Hit) -> Finding:
+        note, problem = hit.note, hit.problem
+        lines, document = lines_of(note.path), context.store.documents[note.path]
+        start, end = lines.position(problem.span.start), lines.position(problem.span.end)
+        edits = problem.fix.edits if problem.fix else ()
+        return Finding(
+            rule=hit.rule.name,
+            severity=context.config.severity.get(hit.rule.name) or problem.severity or hit.rule.severity,
+            path=note.path,
+            line=start.line,
+            column=start.column,
+            end_line=end.line,
+            end_column=end.column,
+            subject=problem.subject,
+            message=problem.message,
+            help=problem.help,
+            fix=problem.fix,
+            suggestions=problem.suggestions,
+            fingerprint=hit.fingerprint,
+            note_id=note.id,
+            note_key=note.key,
+            # Where an unreadable file's private blocks lie is not known.
+            excerpt=excerpt(note.path, start.line) if note.readable or not has_private(note.path) else "",
+            private=note.personal or any(span.holds(problem.span.start) for span in document.private),
+            replacements=tuple(
+                Replacement(e.path, *map(lines_of(e.path).position, (e.span.start, e.span.end)), e.text) for e in edits
+            ),
+        )
+
+    @cache
+    def excerpt(path: str, line: int) -> str:
+        return lines_of(path).span(line).of(lines_of(path).text)
+
+    def has_private(path: str) -> bool:
+        return "<private" in lines_of(path).text.lower()
+
+    return [finding(hit) for hit in hits]

@@ -1,0 +1,101 @@
+"""Applying fixes to a snapshot, in memory: those that don't collide and that leave every note readable."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from haive_lint.engine.evaluation import Hit
+from haive_lint.engine.project import Project
+from haive_lint.formats.decoding import UTF8, decode
+from haive_lint.model.fix import Edit, Fix, spliced
+from haive_lint.model.note import Document
+from haive_lint.rules.api import Context
+
+
+class Patch(Struct, frozen=True):
+    hits: list[Hit]
+    contents: dict[str, bytes]
+    """The new bytes of every file that it touches, by the path before any move."""
+    moves: dict[str, str]
+
+    def changes(self) -> dict[str, bytes | None]:
+        return {**dict.fromkeys(self.moves), **{self.moves.get(path, path): new for path, new in self.contents.items()}}
+
+
+def touches_generated(fix: Fix, context: Context) -> bool:
+    documents = context.store.documents
+    return any(
+        span.holds(edit.span.start) or span.overlaps(edit.span)
+        for edit in fix.edits
+        for span in (documents[edit.path].generated if edit.path in documents else ())
+    )
+
+
+def build_patch(project: Project, context: Context, hits: Sequence[Hit]) -> tuple[Patch, list[Hit]]:
+    """The patch, and the hits whose fix would do harm. One that only collides with another waits for the next pass."""
+    compatible = _compatible(hits)
+    if patch := _sound_patch(project, context, compatible):
+        return patch, []
+    harmful = [hit for hit in compatible if not _sound_patch(project, context, [hit])]
+    sound = [hit for hit in compatible if hit not in harmful]
+    patch = _sound_patch(project, context, sound) or _sound_patch(project, context, sound[:1])
+    return patch or Patch([], {}, {}), harmful
+
+
+def _compatible(hits: Sequence[Hit]) -> list[Hit]:
+    chosen = []
+    edits: dict[str, set[Edit]] = defaultdict(set)
+    moved: set[str] = set()
+    for hit in hits:
+        assert hit.problem.fix
+        fix = hit.problem.fix
+        places = {path for move in fix.moves for path in (move.source, move.target)}
+        if places & moved or any(_collide(edit, other) for edit in fix.edits for other in edits[edit.path]):
+            continue
+        chosen.append(hit)
+        moved |= places
+        for edit in fix.edits:
+            edits[edit.path].add(edit)
+    return chosen
+
+
+def _collide(one: Edit, other: Edit) -> bool:
+    """Edits that only touch collide too: each was worked out without the other. The same edit twice is one."""
+    return one != other and one.span.start <= other.span.end and other.span.start <= one.span.end
+
+
+def _sound_patch(project: Project, context: Context, hits: list[Hit]) -> Patch | None:
+    fixes = [hit.problem.fix for hit in hits if hit.problem.fix]
+    moves = {move.source: move.target for fix in fixes for move in fix.moves}
+    to_utf8 = {path for fix in fixes for path in fix.to_utf8}
+    edits: dict[str, dict[Edit, None]] = {path: {} for path in (*moves, *to_utf8)}
+    for edit in (edit for fix in fixes for edit in fix.edits):
+        edits.setdefault(edit.path, {})[edit] = None
+    documents = context.store.documents
+    if not edits.keys() <= documents.keys() or any(context.snapshot.kind(to) != "missing" for to in moves.values()):
+        return None
+    contents = {}
+    for path, its_edits in edits.items():
+        decoded = decode(context.snapshot.read(path))
+        try:
+            contents[path] = spliced(decoded.text, its_edits).encode(UTF8 if path in to_utf8 else decoded.encoding or "")
+        except (UnicodeEncodeError, LookupError):
+            return None
+    after = context.snapshot.with_changes(contents)
+    for path in contents:
+        before = documents[path]
+        reread = project.loader.document(after, path, project.registry.formats[before.notes[0].format])
+        if reread is None or _is_worse(reread, before):
+            return None
+    return Patch(hits, contents, moves)
+
+
+def _is_worse(after: Document, before: Document) -> bool:
+    if not before.notes[0].readable:
+        return False
+    return not after.notes[0].readable or bool(_breakages(after) - _breakages(before))
+
+
+def _breakages(document: Document) -> Counter[str]:
+    return Counter(fault.rule for note in document.notes for fault in note.faults if fault.rule in ("syntax", "schema"))

@@ -1,0 +1,55 @@
+"""Applying ignore comments, and finding the ones that ignore nothing."""
+
+from collections.abc import Iterator, Sequence
+
+from haive_lint.engine.evaluation import Evaluation, Hit, is_switched_off
+from haive_lint.engine.plugins import Registry
+from haive_lint.model.note import Note, Suppression
+from haive_lint.rules import unused_ignore
+from haive_lint.rules.api import Context, Rule
+
+
+def unsuppressed(
+    evaluation: Evaluation, context: Context, rules: Sequence[Rule], notes: Sequence[Note], registry: Registry
+) -> list[Hit]:
+    used: set[tuple[str, Suppression]] = set()
+    hits = [hit for hit in evaluation.hits if not _is_suppressed(hit, context, used)]
+    if any(rule is unused_ignore.RULE for rule in rules):
+        unused = list(_unused(evaluation, context, rules, notes, registry, used))
+        hits += (hit for hit in unused if not _is_suppressed(hit, context, used))
+    return hits
+
+
+def _is_suppressed(hit: Hit, context: Context, used: set[tuple[str, Suppression]]) -> bool:
+    matching = [
+        (hit.note.path, each)
+        for each in context.store.documents[hit.note.path].suppressions
+        if each.rule.text == hit.rule.name
+        and each.subject in (None, hit.problem.subject)
+        and (each.scope is None or each.scope.holds(hit.problem.span.start))
+    ]
+    used.update(matching)
+    return bool(matching)
+
+
+def _unused(
+    evaluation: Evaluation,
+    context: Context,
+    rules: Sequence[Rule],
+    notes: Sequence[Note],
+    registry: Registry,
+    used: set[tuple[str, Suppression]],
+) -> Iterator[Hit]:
+    """A suppression is judged only if its rule ran in full, and gives the same verdict on any day."""
+    own = unused_ignore.RULE
+    judged = {rule.name for rule in rules if not rule.calendar and rule is not own}
+    unsure = {(skip.path, skip.rule) for skip in evaluation.skipped}
+    for path in dict.fromkeys(note.path for note in notes):
+        document = context.store.documents[path]
+        if not document.suppressions or not own.applies(document.notes[0]) or is_switched_off(own.name, path, context):
+            continue
+        for each in document.suppressions:
+            name = each.rule.text
+            is_idle = name in judged and (path, name) not in unsure and (path, each) not in used
+            if is_idle or name not in registry.rules:
+                yield Hit(own, document.notes[0], unused_ignore.problem(each, document, registry.rules, context))

@@ -1,0 +1,53 @@
+"""One pass over one snapshot: what is to be reported, after suppressions, the base and the baseline."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from haive_lint.engine.baseline import read_baseline
+from haive_lint.engine.comparison import describe_change, old_fingerprints
+from haive_lint.engine.evaluation import Hit, advised, evaluate
+from haive_lint.engine.identity import already_known, fingerprinted
+from haive_lint.engine.narrowing import notes_about
+from haive_lint.engine.project import Project
+from haive_lint.engine.suppression import unsuppressed
+from haive_lint.model.finding import Skipped
+from haive_lint.model.note import Note
+from haive_lint.repo.snapshot import Snapshot
+from haive_lint.rules.api import Context, Rule
+
+
+class Scope(Struct, frozen=True, kw_only=True):
+    rules: Sequence[Rule]
+    bases: Sequence[Snapshot] = ()
+    paths: Sequence[str] = ()
+    """From the root. Only the notes that they concern are reported."""
+    use_baseline: bool = True
+    advise: bool = True
+
+
+class Verdict(Struct, frozen=True):
+    context: Context
+    notes: Sequence[Note]
+    """The notes that were checked."""
+    hits: list[Hit]
+    skipped: list[Skipped]
+    baselined: int
+
+
+def judge(project: Project, context: Context, scope: Scope, notes: Sequence[Note] | None = None) -> Verdict:
+    """`notes` limits the check to some of the store's notes."""
+    if notes is None:
+        notes = notes_about(scope.paths, context) if scope.paths else context.store.notes
+    paths = {note.path for note in notes}
+    whole_files = [note for note in context.store.notes if note.path in paths]
+    change = describe_change(project, context, scope.bases[0]) if scope.bases else None
+    evaluation = evaluate(project, context, scope.rules, whole_files, change)
+    hits = list(fingerprinted(unsuppressed(evaluation, context, scope.rules, whole_files, project.registry)))
+    accepted = already_known(hits, read_baseline(project, context), context.store) if scope.use_baseline else set()
+    old = old_fingerprints(project, context, hits, scope.bases, scope.rules)
+    shown = [hit for hit in hits if hit.fingerprint not in old and hit.fingerprint not in accepted]
+    skipped = [*context.store.unread, *evaluation.skipped]
+    if scope.advise:
+        shown = list(advised(project, context, shown, skipped))
+    return Verdict(context, notes, shown, skipped, baselined=len(accepted - old))
