@@ -14,7 +14,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="report only these notes, or the notes on this code")
     add_change_options(parser, "report only the harm done by")
     add_check_options(parser)
-    parser.add_argument("--write-baseline", action="store_true", help="accept today's findings, to report only new ones")
+    parser.add_argument(
+        "--write-baseline", action="store_true", help="accept today's findings, to report only new ones"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -79,7 +79,9 @@ def _check(project: Project, request: Request) -> Result:
     if sides.head.source == "worktree":
         result = _result(project, request, scope, _with_refusals(mended.verdict, mended))
         return replace(result, fixed=tuple(mended.fixed), diff=diff)
-    result = _result(project, request, scope, _with_refusals(_still_staged(verdict, mended), mended), *_to_stage(verdict, mended))
+    result = _result(
+        project, request, scope, _with_refusals(_still_staged(verdict, mended), mended), *_to_stage(verdict, mended)
+    )
     return replace(result, fixed=tuple(mended.fixed), diff=diff, fixes_unstaged=True)
 
 
@@ -114,7 +116,9 @@ def _still_staged(staged: Verdict, mended: Repair) -> Verdict:
 def _to_stage(staged: Verdict, mended: Repair) -> list[str]:
     remaining = set(map(site, mended.verdict.hits))
     paths = {hit.note.path for hit in staged.hits if site(hit) not in remaining} | {c.path for c in mended.changes}
-    return [f"the repairs in {counted(len(paths), 'file')} are not staged: review them, then `git add`"] if paths else []
+    return (
+        [f"the repairs in {counted(len(paths), 'file')} are not staged: review them, then `git add`"] if paths else []
+    )
 
 
 def _result(project: Project, request: Request, scope: Scope, verdict: Verdict, *remarks: str) -> Result:

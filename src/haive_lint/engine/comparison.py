@@ -35,7 +35,7 @@ def old_fingerprints(
         paths = {note.path for note in context.store.notes if not traits.isdisjoint((note.path, note.id, note.key))}
         notes = [note for note in context.store.notes if note.path in paths]
         before = unsuppressed(evaluate(project, context, needed, notes), context, needed, notes, project.registry)
-        old |= already_known(hits, map(identify, before), head.store)
+        old |= already_known(hits, [identify(hit) for hit in before], head.store)
     return old
 
 

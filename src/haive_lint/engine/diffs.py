@@ -19,6 +19,8 @@ def _file_diff(change: FileChange) -> Iterator[str]:
     yield f"diff --git a/{old} b/{new}\n"
     if change.moved_to:
         yield f"rename from {old}\nrename to {new}\n"
-    before, after = (_LINE.findall(data.decode(errors="surrogateescape")) for data in (change.before or b"", change.after))
+    before, after = (
+        _LINE.findall(data.decode(errors="surrogateescape")) for data in (change.before or b"", change.after)
+    )
     for line in difflib.unified_diff(before, after, f"a/{old}", f"b/{new}"):
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"

@@ -6,6 +6,7 @@ from functools import cache
 from haive_lint.engine.evaluation import Hit
 from haive_lint.formats.private import masked
 from haive_lint.model.finding import Finding, Replacement
+from haive_lint.model.fix import Edit
 from haive_lint.model.text import Lines
 from haive_lint.rules.api import Context
 
@@ -43,10 +44,12 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
             # Where an unreadable file's private blocks lie is not known.
             excerpt=excerpt(note.path, start.line) if note.readable or not has_private(note.path) else "",
             private=note.personal or any(span.holds(problem.span.start) for span in document.private),
-            replacements=tuple(
-                Replacement(e.path, *map(lines_of(e.path).position, (e.span.start, e.span.end)), e.text) for e in edits
-            ),
+            replacements=tuple(map(replacement, edits)),
         )
+
+    def replacement(edit: Edit) -> Replacement:
+        lines = lines_of(edit.path)
+        return Replacement(edit.path, lines.position(edit.span.start), lines.position(edit.span.end), edit.text)
 
     @cache
     def excerpt(path: str, line: int) -> str:

@@ -40,9 +40,9 @@ def fingerprinted(hits: Iterable[Hit]) -> Iterator[Hit]:
         yield replace(hit, fingerprint=digest.hexdigest()[:32])
 
 
-def already_known(hits: Sequence[Hit], known: Iterable[Identity], store: Store) -> set[str]:
+def already_known(hits: Sequence[Hit], known: Sequence[Identity], store: Store) -> set[str]:
     """The fingerprints of the hits that `known` accounts for, one hit for each entry."""
-    unclaimed = Counter(replace(identity, key="") for identity in (known := list(known)))
+    unclaimed = Counter(replace(identity, key="") for identity in known)
     matched = set()
     for hit in hits:
         if unclaimed[exact := replace(identify(hit), key="")] > 0:

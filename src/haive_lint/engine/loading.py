@@ -40,7 +40,7 @@ class Loader:
             real = snapshot.resolve(path)
             if config.exclude and (covers(config.exclude, path) or covers(config.exclude, real or path)):
                 excluded += (format.outline(path) for format in formats[:1] if format.outline)
-            elif real not in snapshot.files:
+            elif real is None or real not in snapshot.files:
                 if snapshot.kind(path) != "folder":
                     unread.append(Skipped(path, "syntax", path, "the symlink leads to no file inside the root"))
             elif real not in real_paths and (document := self._first_reading(snapshot, path, formats)):

@@ -79,7 +79,9 @@ def _sound_patch(project: Project, context: Context, hits: list[Hit]) -> Patch |
     for path, its_edits in edits.items():
         decoded = decode(context.snapshot.read(path))
         try:
-            contents[path] = spliced(decoded.text, its_edits).encode(UTF8 if path in to_utf8 else decoded.encoding or "")
+            contents[path] = spliced(decoded.text, its_edits).encode(
+                UTF8 if path in to_utf8 else decoded.encoding or ""
+            )
         except (UnicodeEncodeError, LookupError):
             return None
     after = context.snapshot.with_changes(contents)

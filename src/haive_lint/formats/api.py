@@ -1,6 +1,7 @@
 """The interface of a format, built in or not."""
 
 from collections.abc import Callable, Container
+from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
@@ -23,6 +24,8 @@ class Format(Struct, frozen=True, kw_only=True):
     outline: Callable[[str], Note] | None = None
     """What the path alone says of a note. It stands in for a file that can't be read."""
     json_schema: Callable[[], dict[str, Any]] | None = None
+    starter: Callable[[datetime], dict[str, str]] | None = None
+    """The files of a new, valid store, by path, as of a moment. `init --format` writes them."""
     max_bytes: int = 2 * MEGABYTE
     catch_all: bool = False
     """It yields to any other format that takes the file, and takes the files that `include` adds."""

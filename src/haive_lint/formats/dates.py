@@ -16,10 +16,10 @@ def yaml_timestamp(text: str) -> datetime | None:
     match = _YAML_DATE.fullmatch(text) or _YAML_TIMESTAMP.fullmatch(text)
     if match is None:
         return None
-    year, month, day, hour, minute, second, fraction, sign, zone_hour, zone_minute = (*match.groups(), *[None] * 7)[:10]
+    year, month, day, hour, minute, second, fraction, sign, zone_hour, zone_minute = (*match.groups(""), *[""] * 7)[:10]
     years, months = divmod(int(month) - 1, 12)
     zone = timedelta(hours=int(zone_hour or 0), minutes=int(zone_minute or 0))
-    seconds = int(second or 0) + float(f"0{fraction or ''}")
+    seconds = int(second or 0) + float(f"0{fraction}")
     try:
         since_first = timedelta(days=int(day) - 1, hours=int(hour or 0), minutes=int(minute or 0), seconds=seconds)
         return datetime(int(year) + years, months + 1, 1, tzinfo=UTC) + since_first + (zone if sign == "-" else -zone)

@@ -84,7 +84,9 @@ def set_field(path: str, text: str, key: str, new: str, style: Style = "plain") 
         end = root.entries[-1].value.span.end
         return Edit(path, Span(end, end), f", {key}: {spell(new, style)}")
     indent = text[line_start(text, root.span.start) : root.span.start]
-    return Edit(path, Span(header.content.end, header.content.end), f"{indent}{key}: {spell(new, style)}{newline_of(text)}")
+    return Edit(
+        path, Span(header.content.end, header.content.end), f"{indent}{key}: {spell(new, style)}{newline_of(text)}"
+    )
 
 
 def newline_of(text: str) -> str:

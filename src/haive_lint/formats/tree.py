@@ -1,7 +1,9 @@
 """Structured data with a span for every value, whatever syntax it was written in."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
+from typing import Any
 
 from msgspec import Struct
 
@@ -59,12 +61,12 @@ def find(node: Node | None, *location: str | int) -> Node | None:
     return node
 
 
-def as_data(node: Node) -> object:
+def as_data(node: Node, meaning: Callable[[Scalar], object] = attrgetter("data")) -> Any:
     if isinstance(node, Scalar):
-        return node.data
+        return meaning(node)
     if isinstance(node, Sequence):
-        return [as_data(item) for item in node.items]
-    return {entry.key.text: as_data(entry.value) for entry in node.entries}
+        return [as_data(item, meaning) for item in node.items]
+    return {entry.key.text: as_data(entry.value, meaning) for entry in node.entries}
 
 
 def as_value(node: Node | None) -> Value | None:

@@ -73,7 +73,9 @@ def _faults(
             yield Fault("schema", _wrong_value(model, source, error, repair))
     for location in sorted(missing, key=str):
         name = dotted(location)
-        yield Fault("schema", Problem(key_span(source.root, location), name, f"`{name}` is missing", source.consequence))
+        yield Fault(
+            "schema", Problem(key_span(source.root, location), name, f"`{name}` is missing", source.consequence)
+        )
 
 
 def key_span(root: Node, location: Location) -> Span:
@@ -125,7 +127,10 @@ def _wrong_value(model: type[BaseModel], source: Source, error: ErrorDetails, re
         choices = re.findall(r"'([^']*)'", error["ctx"]["expected"])
         message, fix = f"{name} must be one of {', '.join(choices)}", _choice_fix(source, node, choices)
     elif kind in _EXPECTED:
-        message, fix = f"{name} must be {_EXPECTED[kind]}, but is read as {_kind_of(node)}", _type_fix(source, node, kind)
+        message, fix = (
+            f"{name} must be {_EXPECTED[kind]}, but is read as {_kind_of(node)}",
+            _type_fix(source, node, kind),
+        )
     else:
         message = f"{name} {re.sub('^(?:Value error, |Input |String |List )', '', error['msg'])}"
         fix = repair(source, location, node) if repair else None

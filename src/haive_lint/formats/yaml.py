@@ -53,7 +53,7 @@ def _fast_events(source: str) -> Iterator[Any]:
 def _slow_events(source: str) -> Iterator[Any]:
     from ruamel.yaml import YAML
 
-    return iter(YAML(typ="safe", pure=True).parse(source))
+    yield from YAML(typ="safe", pure=True).parse(source)
 
 
 def _located(error: Exception, within: Span) -> YamlError:

@@ -52,7 +52,9 @@ def _yaml_problem(path: str, text: str, within: Span, error: YamlError) -> Probl
         for indent in _INDENT_WITH_TAB.finditer(text, within.start, within.end)
     ]
     if tabs and _error_after(text, within, tabs) is None:
-        return Problem(tabs[0].span, "tab", "YAML can't be indented with tabs", fix=Fix("use spaces", tuple(tabs), True))
+        return Problem(
+            tabs[0].span, "tab", "YAML can't be indented with tabs", fix=Fix("use spaces", tuple(tabs), True)
+        )
     if quotes := _quoting_edits(path, text, within, error):
         value = quotes[0].span.of(text)
         fix = Fix("quote it", tuple(quotes), safe=True)

@@ -23,12 +23,6 @@ class Store:
         found = self._by_id.get((seen_from.store, note_id), [])
         return found if seen_from.personal else [note for note in found if not note.personal]
 
-    def visible(self, seen_from: Note) -> list[Note]:
-        """Every note that another note can name by id."""
-        return [
-            note for note in self.notes if note.store == seen_from.store and (seen_from.personal or not note.personal)
-        ]
-
     @cached_property
     def _by_id(self) -> dict[tuple[str, str], list[Note]]:
         index = defaultdict(list)

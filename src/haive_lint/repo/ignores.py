@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -36,7 +36,7 @@ def _parse(content: bytes | None) -> "GitIgnoreSpec | None":
         return None
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    patterns: list[Any] = []
     for line in content.decode("utf-8-sig", errors="surrogateescape").splitlines():
         # git passes over a pattern that it can't read.
         with suppress(ValueError):

@@ -4,6 +4,7 @@ from typing import Any
 
 from haive_lint.formats.api import Format
 from haive_lint.formats.haive.layout import NAME, is_memory_path, outline
+from haive_lint.formats.haive.starter import starter_files
 from haive_lint.model.note import Document
 
 
@@ -27,4 +28,5 @@ FORMAT = Format(
     read=_read,
     outline=outline,
     json_schema=_json_schema,
+    starter=starter_files,
 )

@@ -31,3 +31,8 @@ def outline(path: str) -> Note:
         base=store.removesuffix(MEMORIES),
         personal=path.startswith(store + folder_for("personal")),
     )
+
+
+def is_memory(note: Note) -> bool:
+    """A hAIve memory whose header could be read."""
+    return note.format == NAME and note.readable

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, time
 
 from msgspec.structs import replace
 
@@ -65,7 +65,7 @@ def _note(outline: Note, root: Mapping) -> Note:
         created=created,
         verified=_date(root, "verified_at"),
         last_read=_date(root, "last_read_at"),
-        expires=_date(root, "expires_when"),
+        expires=_expiry(root),
         retired=status in ("deprecated", "rejected"),
         stale=status == "stale",
         personal=outline.personal or scope == "personal",
@@ -93,6 +93,13 @@ def _date(root: Mapping, key: str) -> datetime | None:
     if not isinstance(node, Scalar):
         return None
     return node.data if isinstance(node.data, datetime) else iso_date(node.text)
+
+
+def _expiry(root: Mapping) -> datetime | None:
+    """A day with no time lasts to its end."""
+    moment, written = _date(root, "expires_when"), as_value(find(root, "expires_when"))
+    is_day = moment and written and ":" not in written.text
+    return datetime.combine(moment, time.max, moment.tzinfo) if moment and is_day else moment
 
 
 def _repair_creation_time(source: Source, location: Location, node: Node) -> Fix | None:

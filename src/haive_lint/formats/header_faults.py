@@ -1,0 +1,34 @@
+"""A header that is there, but not where or how a tool looks for it."""
+
+import re
+from collections.abc import Iterator
+
+from haive_lint.formats.edits import newline_of
+from haive_lint.formats.header import Header
+from haive_lint.model.fix import Edit, Fix
+from haive_lint.model.problem import Problem
+from haive_lint.model.text import Span
+
+_BARE_CR = re.compile(r"\r(?!\n)")
+
+
+def fence_problems(path: str, text: str, header: Header, consequence: str) -> Iterator[Problem]:
+    """`consequence` says what the owning tool does with such a file."""
+    if header.title:
+        body = Span(header.body_start, header.body_start)
+        newline = newline_of(text)
+        title = ("" if text[: body.start].endswith(("\n", "\r")) else newline) + header.title.of(text) + newline
+        move = Fix("move the title below the header", (Edit(path, header.lead, ""), Edit(path, body, title)), True)
+        yield Problem(
+            header.title, "header", "a title stands above the header", consequence, move if header.closing else None
+        )
+    elif header.lead.of(text):
+        fix = Fix("remove it", (Edit(path, header.lead, ""),), safe=True)
+        yield Problem(header.opening, "header", "blank space stands before the header", consequence, fix)
+    if header.closing and header.closing.of(text) == "...":
+        fix = Fix("write `---`", (Edit(path, header.closing, "---"),), safe=True)
+        yield Problem(header.closing, "...", "the header is closed by `...`, not `---`", consequence, fix)
+    if "\r" in (text[header.content.start - 1], text[header.content.end - 1]):
+        edits = tuple(Edit(path, Span(*match.span()), "\n") for match in _BARE_CR.finditer(text))
+        fix = Fix("end the lines with LF", edits, safe=True)
+        yield Problem(header.opening, "line ends", "the lines end in a bare CR", consequence, fix)

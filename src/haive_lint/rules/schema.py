@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+from haive_lint.formats.haive.layout import NAME
+from haive_lint.model.note import Note
+from haive_lint.model.problem import Problem
+from haive_lint.rules.api import Change, Context, Example, Rule, always
+from haive_lint.rules.support.samples import memory
+
+
+def check(note: Note, context: Context) -> Iterator[Problem]:
+    if context.config.schema and note.format == NAME and note.readable:
+        from haive_lint.rules.support.team_schema import team_schema_problems
+
+        yield from team_schema_problems(note, context)
+
+
+def affected(note: Note, change: Change, context: Context) -> bool:
+    return context.config.schema in change.paths
+
+
+RULE = Rule(
+    name="schema",
+    severity="error",
+    summary="A value that the owning tool rejects, or that breaks the team's own schema",
+    manual="""
+        One value of the wrong type is enough for the owning tool to drop the whole file. The rule knows each
+        format's schema, which `haive-lint schema FORMAT` prints, and how its YAML parser types a bare value: to
+        hAIve, `commit: 1234567` is a number and a bare date in `verified_at` is not a string.
+
+        A team adds demands of its own on hAIve headers with `schema = "FILE"` in the config, a JSON Schema. Dates
+        reach it as strings, and a `$ref` must stay within the file.
+
+        Quoting a value, mending its letter case, or making a list of a lone word are safe fixes.
+    """,
+    examples=(
+        Example(good=memory("tags: [tax]"), bad=memory("tags: tax"), fixed=memory("tags: [tax]")),
+        Example(good=memory(), bad=memory("verified_at: 2026-03-05"), fixed=memory("verified_at: '2026-03-05'")),
+        Example(
+            good={
+                ".haive-lint.toml": 'schema = "memory.schema.json"\n',
+                "memory.schema.json": '{"required": ["domain"]}\n',
+                **memory("domain: billing"),
+            },
+            bad=memory(),
+        ),
+    ),
+    check=check,
+    applies=always,
+    affected=affected,
+)

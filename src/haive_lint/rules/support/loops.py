@@ -1,0 +1,48 @@
+"""Loops among the links of a store's notes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from haive_lint.model.note import Link, Note
+from haive_lint.model.problem import Problem
+from haive_lint.model.store import Store
+from haive_lint.rules.api import is_live
+from haive_lint.rules.support.cycles import find_loops, loop_path, loop_subject
+
+SEE_ALSO = ""
+"""The relation of a `related_ids` entry."""
+
+
+class Loop(Struct, frozen=True):
+    store: str
+    relation: str
+    members: list[str]
+
+
+def loops_by_first_member(store: Store, *relations: str) -> dict[tuple[str, str], list[Loop]]:
+    """By store and id. Each relation is a graph of its own."""
+    graphs: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for note in filter(is_live, store.notes):
+        for link in note.links:
+            if link.kind == "related" and link.relation in relations and store.named(link.target.text, note):
+                graphs[note.store, link.relation][note.id].append(link.target.text)
+    loops = defaultdict(list)
+    for (name, relation), edges in graphs.items():
+        for members in find_loops(edges, pairs_count=relation != SEE_ALSO):
+            loops[name, members[0]].append(Loop(name, relation, members))
+    return dict(loops)
+
+
+def loop_problems(note: Note, loops: dict[tuple[str, str], list[Loop]]) -> Iterator[Problem]:
+    """Each loop is reported once: on its least member, at the link that leads on."""
+    for loop in loops.get((note.store, note.id), ()):
+        if link := _link_into(note, loop):
+            message = f"`{loop.relation or 'related_ids'}` runs in a loop: {loop_path(loop.members)}"
+            yield Problem(link.target.span, loop_subject(loop.members), message, "remove one of these links")
+
+
+def _link_into(note: Note, loop: Loop) -> Link | None:
+    wanted = ("related", loop.relation, loop.members[1 % len(loop.members)])
+    return next((link for link in note.links if (link.kind, link.relation, link.target.text) == wanted), None)
