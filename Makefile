@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+
+.PHONY: demo test test-install lint generated
+
+demo: $(VENV)/.product
+	@PATH="$(BIN):$$PATH" sh examples/demo.sh
+
+test: $(VENV)/.everything
+	$(BIN)/pytest -n auto -m "not install"
+
+# These tests install haive-lint afresh, so they need a package index.
+test-install: $(VENV)/.everything
+	$(BIN)/pytest -n auto -m install
+
+lint: $(VENV)/.everything
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+# The files that are made from the source. A test fails when they are out of date.
+generated: $(VENV)/.product
+	$(BIN)/haive-lint rules --format markdown > docs/rules.md
+	for hook in hooks/*; do \
+	  $(BIN)/python -c "from haive_lint.repo.hook_scripts import *; print(hook_script('$${hook#*/}'), end='')" > $$hook; \
+	done
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.product: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/.everything: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,semantic]'
+	touch $@ $(VENV)/.product
