@@ -1,10 +1,67 @@
-"""Keeping a note's text as text."""
+"""Keeping a note's text as text: in a terminal, a CI log and GitHub's Markdown."""
 
 import re
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
+# GitHub finds @mentions and #references after it has rendered the Markdown, so no escape hides them.
+_JOINER = "\u2060"
+
+# Patterns are compiled on first use, because a hook imports this module and writes no Markdown.
+_MENTION = r"(?<![A-Za-z0-9/])@(?=[A-Za-z0-9])"
+_REFERENCE = r"(?:@|#(?=\d)|(?i:gh)-(?=\d))"
+_INLINE_MARK = r"[\\*\[\]~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=(?i:www))\."
+_BLOCK_MARK = r"^(\d+(?=[.)](?: |$))|(?=[-+=#:]))"
+_ENTITIES = {ord("&"): "&amp;", ord("<"): "&lt;", ord(">"): "&gt;", ord("`"): "&#96;"}
+
 
 def printable(text: str) -> str:
     """One line that a terminal or a CI log shows and does not obey. Each character stays one character."""
     return _UNPRINTABLE.sub(lambda match: " " if match[0] in "\t\r\n" else "\ufffd", text).replace("##[", "#＃[")
+
+
+def shortened(text: str, limit: int) -> str:
+    """At most `limit` characters. Shorten before escaping, so that no escape is cut in two."""
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def markdown_prose(text: str) -> str:
+    """One line of Markdown that shows `text` as it is. Only pairs of backticks keep their meaning."""
+    pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", printable(text).strip())
+    line = "".join(markdown_code(piece) if number % 2 else _plain(piece) for number, piece in enumerate(pieces))
+    return re.sub(_BLOCK_MARK, r"\1\\", line)
+
+
+def markdown_code(text: str) -> str:
+    """A code span, whatever backticks `text` holds."""
+    text = _without_mentions(printable(text))
+    ticks = "`" * (_longest_backtick_run(text) + 1)
+    padding = " " * (bool(text.strip()) and (text[0] in "` " or text[-1] in "` "))
+    return text and f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def markdown_cell(markdown: str) -> str:
+    """Makes what `markdown_prose` and `markdown_code` gave fit for a table, where even a code span ends at `|`."""
+    return markdown.replace("\\|", f"\\{_JOINER}|").replace("|", "\\|")
+
+
+def markdown_fence(text: str, language: str = "text") -> str:
+    """A fenced block that `text` can't close. It must start at a line's first column."""
+    lines = (_without_mentions(printable(line.expandtabs(4))) for line in re.split(r"\r\n|\r|\n", text.rstrip()))
+    # A runner obeys any line of its log that starts with `::`.
+    body = "\n".join(line.replace("::", ":：", 1) if line.lstrip().startswith("::") else line for line in lines)
+    fence = "`" * max(_longest_backtick_run(body) + 1, 3)
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def _plain(text: str) -> str:
+    text = re.sub(_REFERENCE, rf"\g<0>{_JOINER}", text)
+    return re.sub(_INLINE_MARK, r"\\\g<0>", text).translate(_ENTITIES)
+
+
+def _without_mentions(text: str) -> str:
+    return re.sub(_MENTION, f"@{_JOINER}", text)
+
+
+def _longest_backtick_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
