@@ -86,7 +86,8 @@ def _bare_value_at(text: str, offset: int) -> Span | None:
         item = next((item for item in _BARE_FLOW_ITEM.finditer(text, start, end) if item.end() >= offset), None)
         return Span(*item.span("value")) if item else None
     value = line["value"].partition(" #")[0].rstrip()
-    is_culprit = offset >= line.start("value") and (value[0] in "*@`!%" or ": " in value)
+    # With a space after it, `!word` may really be meant as a tag.
+    is_culprit = offset >= line.start("value") and re.search(r"^[*@`%]|^!\S*+$|: ", value)
     return Span(line.start("value"), line.start("value") + len(value)) if is_culprit else None
 
 

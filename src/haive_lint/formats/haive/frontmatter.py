@@ -27,9 +27,8 @@ def read_frontmatter(path: str, text: str) -> tuple[Header | None, Mapping | Non
     if header.closing is None and not isinstance(root, Mapping):
         return header, None, [Problem(header.opening, "header", "the header is never closed by `---`", DROPPED)]
     if isinstance(root, Mapping):
-        return (
-            header,
-            root,
-            [*fence_problems(path, text, header, DROPPED), *problems, *repeated_key_problems(path, text, root)],
-        )
+        repeats = list(repeated_key_problems(path, text, root))
+        # A repeat with no fix gives its key two values, and then nothing says which to check.
+        is_plain = all(repeat.fix for repeat in repeats)
+        return header, root if is_plain else None, [*fence_problems(path, text, header, DROPPED), *problems, *repeats]
     return header, None, problems or [Problem(header.opening, "header", "the header holds no keys", DROPPED)]

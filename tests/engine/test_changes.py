@@ -1,0 +1,106 @@
+"""A change is blamed only for what it breaks."""
+
+import pytest
+from stores import NOTE, TAX, anchored, healthy
+
+from haive_lint.rules.support.samples import OTHER_ID, memory, memory_path
+
+
+def staged(repo, files):
+    repo.write(files)
+    repo.git("add", "-A")
+    return repo.check("--staged")
+
+
+def test_since_starts_from_the_merge_base_and_sees_the_working_tree(repo):
+    repo.commit({**healthy(), "src/old.py": "X = 1\n", **anchored("src/old.py", memory_id=OTHER_ID)})
+    repo.git("switch", "-q", "-c", "topic")
+    repo.git("switch", "-q", "main")
+    repo.commit({"src/tax.py": None})
+    repo.git("switch", "-q", "topic")
+    assert repo.check("--since", "main").findings == []
+    repo.write({"src/tax.py": None})
+    assert [each["path"] for each in repo.check("--since", "main").findings] == [NOTE]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        anchored("gone.py", body="Other words.\n\nMore."),
+        {NOTE: anchored("gone.py")[NOTE].replace("scope", "# shifted\nscope")},
+        {NOTE: None, f".ai/memories/team/billing/{NOTE.rpartition('/')[2]}": anchored("gone.py")[NOTE]},
+        {NOTE: None, **anchored("gone.py", memory_id="2026-03-02-gotcha-renamed")},
+    ],
+)
+def test_an_old_finding_keeps_its_fingerprint_and_is_not_blamed(repo, change):
+    repo.commit(anchored("gone.py"))
+    (before,) = repo.check().findings
+    assert staged(repo, change).findings == []
+    assert [each["fingerprint"] for each in repo.check().findings] == [before["fingerprint"]]
+
+
+def test_findings_are_counted(repo):
+    repo.commit(memory(body="[[x]]"))
+    assert [each["line"] for each in staged(repo, memory(body="[[x]]\n[[x]]")).findings] == [9]
+
+
+def test_a_copy_of_a_broken_note_is_new(repo):
+    repo.commit(anchored("gone.py"))
+    findings = staged(repo, anchored("gone.py", memory_id=OTHER_ID, body="Totals are net.")).findings
+    assert [each["path"] for each in findings] == [memory_path(OTHER_ID)]
+
+
+def test_mending_an_unreadable_note_is_not_blamed_for_what_it_uncovers(repo):
+    both = anchored("gone.py", "src/tax.py")
+    repo.commit({"src/tax.py": TAX, NOTE: both[NOTE].replace("scope: team", "scope: [team")})
+    assert staged(repo, both).findings == []
+    assert [each["subject"] for each in staged(repo, {"src/tax.py": None}).findings] == ["src/tax.py"]
+
+
+def test_both_sides_use_the_heads_config(repo):
+    repo.commit({".haive-lint.toml": 'ignore = ["anchor-path"]', **anchored("gone.py")})
+    assert staged(repo, {".haive-lint.toml": ""}).findings == []
+
+
+def test_the_calendar_fails_no_change(repo):
+    repo.write(memory("expires_when: '2026-03-03'"))
+    repo.git("add", "-A")
+    assert repo.check("--staged", "--now", "2030-01-01", "--fail-on", "notice").code == 0
+
+
+def test_a_file_only_announced_with_add_n_is_not_in_the_commit(repo):
+    repo.write(healthy())
+    repo.git("add", NOTE)
+    repo.git("add", "-N", "src/tax.py")
+    assert repo.check("--staged").rules == ["anchor-path"]
+
+
+def test_removing_a_suppression_is_blamed(repo):
+    repo.commit(memory(body="[[x]] <!-- haive-lint: ignore[broken-link] -->"))
+    assert staged(repo, memory(body="[[x]]")).rules == ["broken-link"]
+
+
+def test_fix_repairs_only_the_new_findings(repo):
+    old = memory("tags: tax", "Totals are net.", OTHER_ID)
+    repo.commit({**healthy(), **old})
+    repo.move("src/tax.py", "src/vat.py")
+    run = repo.check("--since", "HEAD", "--fix")
+    assert (run.code, run.json["summary"]["fixed"]) == (0, 1)
+    assert repo.read(memory_path(OTHER_ID)) == old[memory_path(OTHER_ID)]
+
+
+def test_a_staged_fix_keeps_the_working_files_line_ends(repo):
+    repo.git("config", "core.autocrlf", "true")
+    repo.commit({path: text.replace("\n", "\r\n") for path, text in healthy().items()})
+    before = repo.read(NOTE)
+    repo.move("src/tax.py", "src/vat.py")
+    run = repo.check("--staged", "--fix")
+    assert (run.code, "not staged" in run.err) == (1, True)
+    assert repo.read(NOTE) == before.replace("tax.py", "vat.py")
+
+
+@pytest.mark.parametrize("revision", ["nope", "--output=x"])
+def test_a_bad_revision_is_exit_2(repo, revision):
+    repo.commit(healthy())
+    run = repo.check(f"--since={revision}")
+    assert (run.code, run.err) == (2, f"error: `{revision}` is not a commit in this repository\n")
