@@ -98,7 +98,9 @@ def _mend(project: Project, scope: Scope, verdict: Verdict, unsafe: bool) -> Rep
     if first.snapshot.source == "worktree":
         return repair(project, verdict, recheck, unsafe)
     # The code is judged as staged, but a note is mended as it stands on disk, unstaged work included.
-    on_disk = {path: read_working_file(project.root, path) for path in first.store.documents}
+    concerned = {path for hit in verdict.hits if hit.problem.fix for path in hit.problem.fix.paths}
+    concerned |= {note.path for note in first.store.notes if note.readable}
+    on_disk = {path: read_working_file(project.root, path) for path in concerned & first.store.documents.keys()}
     differing = {path: data for path, data in on_disk.items() if data not in (None, first.snapshot.read(path))}
     working = recheck(first.snapshot.with_changes(differing)) if differing else verdict
     return repair(project, working, recheck, unsafe, leave=set(map(site, working.hits)) - set(map(site, verdict.hits)))

@@ -7,7 +7,7 @@ from haive_lint.engine.evaluation import Hit
 from haive_lint.formats.private import masked
 from haive_lint.model.finding import Finding, Replacement
 from haive_lint.model.fix import Edit
-from haive_lint.model.text import Lines
+from haive_lint.model.text import FILE_START, Lines
 from haive_lint.rules.api import Context
 
 
@@ -22,7 +22,9 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
 
     def finding(hit: Hit) -> Finding:
         note, problem = hit.note, hit.problem
-        lines, document = lines_of(note.path), context.store.documents[note.path]
+        document = context.store.documents[note.path]
+        # A file that was too large to read must not be read just to show its first line.
+        lines = lines_of(note.path) if note.readable or problem.span != FILE_START else Lines("")
         start, end = lines.position(problem.span.start), lines.position(problem.span.end)
         edits = problem.fix.edits if problem.fix else ()
         return Finding(
@@ -42,7 +44,7 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
             note_id=note.id,
             note_key=note.key,
             # Where an unreadable file's private blocks lie is not known.
-            excerpt=excerpt(note.path, start.line) if note.readable or not has_private(note.path) else "",
+            excerpt=excerpt(lines, start.line) if note.readable or "<private" not in lines.text.lower() else "",
             private=note.personal or any(span.holds(problem.span.start) for span in document.private),
             replacements=tuple(map(replacement, edits)),
         )
@@ -52,10 +54,7 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
         return Replacement(edit.path, lines.position(edit.span.start), lines.position(edit.span.end), edit.text)
 
     @cache
-    def excerpt(path: str, line: int) -> str:
-        return lines_of(path).span(line).of(lines_of(path).text)
-
-    def has_private(path: str) -> bool:
-        return "<private" in lines_of(path).text.lower()
+    def excerpt(lines: Lines, line: int) -> str:
+        return lines.span(line).of(lines.text)
 
     return [finding(hit) for hit in hits]

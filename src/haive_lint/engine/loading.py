@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from haive_lint.cache import Cache
 from haive_lint.engine.plugins import Registry
 from haive_lint.formats.api import Format
+from haive_lint.formats.decoding import decode
 from haive_lint.formats.document import read_document, unreadable_document
 from haive_lint.globs import covers
 from haive_lint.model.config import Config
@@ -16,6 +17,8 @@ from haive_lint.model.store import Store
 from haive_lint.model.text import FILE_START
 from haive_lint.progress import with_progress
 from haive_lint.repo.snapshot import Snapshot
+
+_SNIFFED_BYTES = 64 * 1024
 
 
 class Loader:
@@ -31,10 +34,8 @@ class Loader:
         excluded: list[Note] = []
         unread: list[Skipped] = []
         # Real files come first, so that a symlinked copy is the one left out.
-        claimed = sorted(
-            self._claimed(snapshot.files, snapshot, config),
-            key=lambda each: (each[0] in snapshot.listing.symlinks, each[0]),
-        )
+        claimed = self._confirmed(dict(self._claimed(snapshot.files, snapshot, config)), snapshot)
+        claimed.sort(key=lambda each: (each[0] in snapshot.listing.symlinks, each[0]))
         real_paths: set[str] = set()
         for path, formats in with_progress(claimed, "Reading notes"):
             real = snapshot.resolve(path)
@@ -68,6 +69,23 @@ class Loader:
 
     def _first_reading(self, snapshot: Snapshot, path: str, formats: list[Format]) -> Document | None:
         return next(filter(None, (self.document(snapshot, path, format) for format in formats)), None)
+
+    def _confirmed(self, claimed: dict[str, list[Format]], snapshot: Snapshot) -> list[tuple[str, list[Format]]]:
+        """The claims that are left once each format has seen its files together."""
+
+        def start_of(path: str) -> str:
+            try:
+                return decode(snapshot.read(path, _SNIFFED_BYTES)).text
+            except OSError:
+                return ""
+
+        for format in self._formats:
+            if format.owned and (paths := sorted(path for path, formats in claimed.items() if format in formats)):
+                own = format.owned(paths, start_of)
+                for path in paths:
+                    if path not in own:
+                        claimed[path].remove(format)
+        return [(path, formats) for path, formats in claimed.items() if formats]
 
     def _claimed(self, paths: Iterable[str], snapshot: Snapshot, config: Config) -> Iterator[tuple[str, list[Format]]]:
         endings = ("",) if config.include else tuple({ending for each in self._formats for ending in each.endings})

@@ -1,6 +1,6 @@
 """The interface of a format, built in or not."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -21,6 +21,8 @@ class Format(Struct, frozen=True, kw_only=True):
     """From a path and its decoded text. It must be pure, because its result is cached."""
     recognises: Callable[[str, str], bool] | None = None
     """For names that other tools use too: whether the text is this format's. The text may be cut or damaged."""
+    owned: Callable[[Sequence[str], Callable[[str], str]], Container[str]] | None = None
+    """For files known by the company they keep: which claimed paths are its own, given the start of any's text."""
     outline: Callable[[str], Note] | None = None
     """What the path alone says of a note. It stands in for a file that can't be read."""
     json_schema: Callable[[], dict[str, Any]] | None = None

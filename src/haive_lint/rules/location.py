@@ -9,7 +9,7 @@ from haive_lint.formats.haive.layout import folder_for, is_memory
 from haive_lint.model.fix import Fix
 from haive_lint.model.note import Note
 from haive_lint.model.problem import Problem
-from haive_lint.rules.api import Context, Example, Rule, when_it_changes
+from haive_lint.rules.api import Context, Example, Rule, is_readable, when_it_changes
 from haive_lint.rules.support.renaming import move_fix
 from haive_lint.rules.support.samples import memory, memory_path, memory_text
 
@@ -17,6 +17,8 @@ _SCOPES = ("personal", "team", "shared", "module")
 
 
 def check(note: Note, context: Context) -> Iterator[Problem]:
+    if not is_memory(note):
+        return
     name = posixpath.basename(note.path)
     scope, folder = note.written("scope"), _proper_folder(note)
     if not note.path.startswith(folder):
@@ -28,6 +30,8 @@ def check(note: Note, context: Context) -> Iterator[Problem]:
 
 
 def advise(problem: Problem, note: Note, context: Context) -> Problem:
+    if not is_memory(note):
+        return problem
     actual_scope = note.path.removeprefix(note.store).partition("/")[0]
     if not note.written("scope") and actual_scope in ("team", "shared"):
         edit = set_field(note.path, context.text(note.path), "scope", actual_scope)
@@ -58,7 +62,8 @@ RULE = Rule(
     summary="A file name or folder that disagrees with the note's id, scope or module",
     manual="""
         hAIve reads a memory from anywhere below `.ai/memories`, but writes it to `<scope>/<id>.md`, or to
-        `module/<module>/<id>.md`. A misplaced file can end up there twice.
+        `module/<module>/<id>.md`. A misplaced file can end up there twice. In Dive and role memory, the rule
+        finds a file that the owner never lists, or copies over another.
 
         The fix moves the file and the links to it. It is unsafe, since the header may be what is wrong, and it
         never moves a note out of `personal/`.
@@ -72,6 +77,6 @@ RULE = Rule(
     ),
     check=check,
     advise=advise,
-    applies=is_memory,
+    applies=is_readable,
     affected=when_it_changes,
 )
