@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from haive_lint.formats.generated import find_generated
 from haive_lint.formats.markdown import Prose, scan_markdown, within
+from haive_lint.formats.mentions.scan import find_mentions
 from haive_lint.formats.private import find_private, without
 from haive_lint.formats.suppressions import find_suppressions
 from haive_lint.model.mention import Mention
 from haive_lint.model.note import Document, Link, Note, Suppression
-from haive_lint.model.text import Span
+from haive_lint.model.text import Span, Value
 
 _NOT_A_FILE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*+:|#|//|$")
 
@@ -45,15 +46,18 @@ def read_body(text: str, start: int = 0) -> Body:
         text=without(text, private, start),
         title=next(titles, ""),
         links=tuple(_file_links(prose, private)),
-        mentions=(),
+        mentions=tuple(each for each in find_mentions(text, prose) if not _is_hidden(prose, private, each.value)),
         suppressions=tuple(find_suppressions(text, prose.comments)),
-        generated=tuple(find_generated(text, prose.comments)),
+        generated=tuple(find_generated(text, start, prose.comments)),
         private=private,
     )
 
 
 def _file_links(prose: Prose, private: tuple[Span, ...]) -> Iterator[Link]:
     for destination in prose.destinations:
-        at = destination.span.start
-        if not (_NOT_A_FILE.match(destination.text) or within(private, at) or within(prose.comments, at)):
+        if not (_NOT_A_FILE.match(destination.text) or _is_hidden(prose, private, destination)):
             yield Link("file", destination)
+
+
+def _is_hidden(prose: Prose, private: tuple[Span, ...], value: Value) -> bool:
+    return within(private, value.span.start) or within(prose.comments, value.span.start)

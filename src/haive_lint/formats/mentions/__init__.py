@@ -1,0 +1,1 @@
+"""What prose names: paths, imports, symbols, scripts and targets."""

@@ -1,0 +1,64 @@
+"""Which script, target or recipe a command line runs."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from haive_lint.model.mention import Mention, MentionKind
+from haive_lint.model.text import Value
+
+RUNNERS: dict[str, MentionKind] = {
+    "npm": "script",
+    "pnpm": "script",
+    "yarn": "script",
+    "bun": "script",
+    "make": "make",
+    "gmake": "make",
+    "just": "just",
+    "task": "task",
+}
+
+_NAME = re.compile(r"\w[\w:./-]{0,200}+")
+_FOLDER_FLAGS = {"-C", "--directory", "--prefix", "--dir", "--cwd"}
+_PACKAGE_FLAGS = {"--filter", "-F", "--workspace", "workspace"}
+_EVERY_PACKAGE_FLAGS = {"-r", "--recursive", "--workspaces", "-ws"}
+_OTHER_FILE_FLAGS = {"-f", "--file", "--justfile", "--taskfile"}
+_RUN = {"run", "run-script"}
+_NPM_SHORTHANDS = {"test", "start", "stop", "restart"}
+_OWN_COMMANDS = {"add", "audit", "ci", "create", "dlx", "exec", "i", "init", "install", "link", "pack", "publish"}
+_OWN_COMMANDS |= {"deploy", "remove", "setup", "update", "upgrade", "version", "x"}
+
+
+def run_by(words: list[Value], folder: str) -> Iterator[Mention]:
+    program, package = words[0].text, ""
+    operands: list[Value] = []
+    rest = iter(words[1:])
+    for word in rest:
+        flag, equals, value = word.text.partition("=")
+        if flag == "--":
+            break
+        if flag in _OTHER_FILE_FLAGS and RUNNERS[program] != "script":
+            return
+        if flag in _FOLDER_FLAGS or flag in _PACKAGE_FLAGS or (flag, program) == ("-w", "npm"):
+            value = value if equals else next(rest, word).text
+            folder, package = (posixpath.join(folder, value), package) if flag in _FOLDER_FLAGS else (folder, value)
+        elif flag in _EVERY_PACKAGE_FLAGS:
+            package = "*"
+        elif not (equals or flag.startswith("-") or flag.isdigit()):
+            operands.append(word)
+    for name in _names(program, operands):
+        if _NAME.fullmatch(name.text) and not (RUNNERS[program] == "script" and "/" in name.text):
+            yield Mention(RUNNERS[program], name, folder, package)
+
+
+def _names(program: str, operands: list[Value]) -> list[Value]:
+    if RUNNERS[program] == "make":
+        return operands
+    first = operands[0].text if operands else ""
+    if RUNNERS[program] != "script":
+        return operands[:1]
+    if first in _RUN:
+        return operands[1:2]
+    if program == "npm":
+        return operands[:1] if first in _NPM_SHORTHANDS else []
+    return [] if first in _OWN_COMMANDS or (program == "bun" and first in ("test", "build")) else operands[:1]

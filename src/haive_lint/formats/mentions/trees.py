@@ -1,0 +1,39 @@
+"""Drawings of a folder tree, with box characters or by indentation alone."""
+
+import re
+from collections.abc import Iterator
+
+from haive_lint.model.mention import Mention
+from haive_lint.model.text import Span, Value
+
+_DEEPEST = 30
+_ENTRY = re.compile(
+    r"^(?P<lead>(?:[ \t\xa0│├└─┬┣┗┃━|]|[`+\\]?-++(?= ))*+)(?P<name>[\w.@\[(/][\w.@\[\]()+*/-]*+)(?P<rest>[^\r\n]*+)",
+    re.MULTILINE,
+)
+_BRANCH = re.compile(r"[├└┣┗]|--")
+_REMARK = re.compile(r"\s*+$|\s\s|\t|\s(?:[#(←→—–:-]|//|<-)")
+
+
+def is_tree(text: str, block: Span) -> bool:
+    entries = [entry for entry in _ENTRY.finditer(text, block.start, block.end) if _is_entry(entry)]
+    return any(_BRANCH.search(entry["lead"]) or entry["name"].endswith("/") for entry in entries)
+
+
+def in_tree(text: str, block: Span) -> Iterator[Mention]:
+    above: list[tuple[int, str]] = []
+    for entry in filter(_is_entry, _ENTRY.finditer(text, block.start, block.end)):
+        depth, name = len(entry["lead"]), entry["name"]
+        while above and above[-1][0] >= depth:
+            above.pop()
+        folder = "/".join(parent for _, parent in above if parent)
+        if name.strip("./*") and ("." in name or "/" in name or _BRANCH.search(entry["lead"])):
+            yield Mention("entry", Value(name, Span(*entry.span("name"))), folder, partial=True)
+        if len(above) < _DEEPEST:
+            above.append((depth, "" if name in (".", "./") else name.strip("/")))
+
+
+def _is_entry(line: re.Match[str]) -> bool:
+    name = line["name"]
+    is_set_off = bool(_REMARK.match(line["rest"]) or _BRANCH.search(line["lead"])) or name.endswith("/")
+    return is_set_off and len(name) <= 200
