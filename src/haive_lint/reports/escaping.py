@@ -20,6 +20,11 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: " " if match[0] in "\t\r\n" else "\ufffd", text).replace("##[", "#＃[")
 
 
+def encodable(text: str) -> str:
+    """Without the lone surrogates that stand for a file name's stray bytes, which strict JSON readers refuse."""
+    return text.encode(errors="replace").decode()
+
+
 def shortened(text: str, limit: int) -> str:
     """At most `limit` characters. Shorten before escaping, so that no escape is cut in two."""
     return text if len(text) <= limit else f"{text[: limit - 1]}…"

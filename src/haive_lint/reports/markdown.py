@@ -1,0 +1,72 @@
+"""The Markdown report, for a job summary or a comment."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from urllib.parse import quote
+
+from haive_lint.model.finding import Finding, Result
+from haive_lint.model.problem import SEVERITIES
+from haive_lint.reports.escaping import markdown_cell, markdown_code, markdown_prose, shortened
+from haive_lint.reports.phrases import advice, decay_line, fold_decay, skipped_lines
+from haive_lint.reports.text import summary
+from haive_lint.spelling import counted
+
+SUMMARY_BYTES = 1_000_000
+"""A little under the mebibyte that GitHub takes for a step's summary."""
+
+_LONGEST_TEXT = 400
+_MOST_REMARKS = 10
+_ROOM_FOR_LAST_LINE = 200
+
+
+def render(result: Result, limit: int = SUMMARY_BYTES, files_url: str = "", title: str = "haive-lint") -> str:
+    """At most `limit` bytes, which lose the mildest findings first. With `files_url`, each place is a link."""
+    shown, folded = fold_decay(result)
+    opening = f"## {markdown_prose(title)}\n\n{markdown_prose(summary(result, shown))}\n"
+    remarks = (*([decay_line(folded)] if folded else ()), *result.remarks, *skipped_lines(result.skipped))
+    closing = "".join(f"- {brief_prose(remark)}\n" for remark in islice(remarks, _MOST_REMARKS))
+    if len(remarks) > _MOST_REMARKS:
+        closing += f"- and {len(remarks) - _MOST_REMARKS:,} more, which `haive-lint check` lists\n"
+    table = ""
+    if shown:
+        worst_first = sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity))
+        rows = fitted(
+            [_row(finding, result.prefix, files_url) for finding in worst_first],
+            limit - len(f"{opening}{closing}".encode()),
+            lambda left: f"\nLeft out for size: {counted(left, 'more finding')}, which `haive-lint check` lists.\n",
+        )
+        table = f"| Level | Where | Finding |\n|---|---|---|\n{''.join(rows)}"
+    return "\n".join(filter(None, (opening, table, closing)))
+
+
+def fitted(lines: list[str], limit: int, last_line: Callable[[int], str]) -> Iterator[str]:
+    """As many whole lines as fit in `limit` bytes, then one that says how many did not."""
+    room = limit - _ROOM_FOR_LAST_LINE
+    for number, line in enumerate(lines):
+        room -= len(line.encode())
+        if room < 0:
+            yield last_line(len(lines) - number)
+            return
+        yield line
+
+
+def brief_prose(text: str) -> str:
+    return markdown_prose(shortened(text, _LONGEST_TEXT))
+
+
+def file_link(path: str, files_url: str, line: int | None = None) -> str:
+    """`path` is from the top of the repository. A link shows only the file's name."""
+    suffix, query = (f":{line}", f"?plain=1#L{line}") if line else ("", "")
+    if not files_url:
+        return markdown_code(shortened(path, _LONGEST_TEXT) + suffix)
+    name = markdown_code(shortened(path.rpartition("/")[2], _LONGEST_TEXT) + suffix)
+    return f"[{name}]({files_url}{quote(path, errors='surrogateescape')}{query})"
+
+
+def _row(finding: Finding, prefix: str, files_url: str) -> str:
+    cells: Iterable[str] = (
+        f"{finding.severity}<br>{markdown_code(finding.rule)}",
+        file_link(prefix + finding.path, files_url, finding.line),
+        "<br>".join(map(brief_prose, (finding.message, *advice(finding, quote="`")))),
+    )
+    return f"| {' | '.join(map(markdown_cell, cells))} |\n"
