@@ -17,7 +17,7 @@ def describe_change(project: Project, head: Context, base: Snapshot) -> Change:
     paths |= {link for link in snapshot.listing.symlinks if snapshot.resolve(link) in paths}
     removed = frozenset(path for path in paths if path not in snapshot.files)
     edited_notes = not paths.isdisjoint(head.store.documents)
-    return Change(paths, removed, edited_notes or project.loader.could_hold_notes(removed, base, head.config))
+    return Change(paths, removed, edited_notes or project.loader.could_hold_notes(removed, base, head.config), base)
 
 
 def old_fingerprints(

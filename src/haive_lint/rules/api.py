@@ -53,6 +53,7 @@ class Change(Struct, frozen=True):
     removed: frozenset[str]
     notes_changed: bool
     """Whether a note's file is among them."""
+    base: Snapshot
 
 
 class Example(Struct, frozen=True, kw_only=True):
