@@ -52,6 +52,13 @@ def test_a_name_that_is_not_utf8_breaks_no_output(repo):
     assert repo.spawn("haive-lint", "check", env={"LC_ALL": "C"}).code == 1
 
 
+def test_an_ascii_locale_gives_the_same_verdict(repo):
+    repo.write({"税.py": TAX, **anchored("税.py", "é.py")})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = repo.spawn("haive-lint", "check", "--format=json", "--select=anchor-path", env=ascii_only)
+    assert [each["subject"] for each in run.findings] == ["é.py"]
+
+
 def test_sha256(tmp_path):
     repo = Repo.create(tmp_path / "repo", "--object-format=sha256")
     repo.commit(healthy())

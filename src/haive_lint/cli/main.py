@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -52,6 +53,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run() -> NoReturn:
     """The process's entry point."""
+    if sys.getfilesystemencoding() != "utf-8":
+        # Notes name files in UTF-8, whatever the locale says, and Python can only be told so as it starts.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "haive_lint", *sys.argv[1:]])
     # A run builds many small records and few cycles, so collecting costs much and frees little.
     gc.set_threshold(200_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):
