@@ -1,29 +1,62 @@
 """hAIve's local read counts: `.ai/.cache/usage.json`, which git ignores."""
 
 import json
+from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from msgspec import Struct
 
-from haive_lint.formats.dates import iso_date
+from haive_lint.formats.dates import iso_date, utc_timestamp
 
 USAGE_FILE = ".ai/.cache/usage.json"
+
+_EMPTY = b'{"version": 1, "updated_at": "", "by_id": {}}'
+_UNUSED = {
+    "read_count": 0,
+    "last_read_at": None,
+    "rejected_count": 0,
+    "last_rejected_at": None,
+    "rejection_reason": None,
+}
 
 
 class Usage(Struct, frozen=True):
     read_count: int = 0
     last_read_at: datetime | None = None
+    rejected_count: int = 0
 
 
 def parse_usage(data: bytes) -> dict[str, Usage]:
     """By memory id. Records may be partial. Raises ValueError if the file is not a usage file at all."""
-    try:
-        records = json.loads(data)["by_id"].items()
-    except (TypeError, KeyError, AttributeError, RecursionError) as error:
-        raise ValueError("it has no `by_id` map") from error
+    records = _loaded(data)["by_id"].items()
     return {memory_id: _usage(record) for memory_id, record in records if isinstance(record, dict)}
 
 
+def with_reads(data: bytes | None, ids: Iterable[str], now: datetime) -> bytes:
+    """The file with one more read for each id. All else that it holds stays. Raises ValueError as above."""
+    index = _loaded(data or _EMPTY)
+    if index.setdefault("version", 1) != 1:
+        raise ValueError(f"it is of version {index['version']}, not 1")
+    index["updated_at"] = stamp = utc_timestamp(now)
+    for memory_id in ids:
+        record = known if isinstance(known := index["by_id"].get(memory_id), dict) else {}
+        read = {"read_count": _usage(record).read_count + 1, "last_read_at": stamp}
+        index["by_id"][memory_id] = _UNUSED | record | read
+    return json.dumps(index, indent=2).encode()
+
+
+def _loaded(data: bytes) -> dict[str, Any]:
+    try:
+        index = json.loads(data)
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error
+    if not isinstance(index, dict) or not isinstance(index.get("by_id"), dict):
+        raise ValueError("it has no `by_id` map")
+    return index
+
+
 def _usage(record: dict[str, object]) -> Usage:
-    count, last_read = record.get("read_count"), record.get("last_read_at")
-    return Usage(count if isinstance(count, int) else 0, iso_date(last_read) if isinstance(last_read, str) else None)
+    reads, rejections = (n if isinstance(n := record.get(key), int) else 0 for key in ("read_count", "rejected_count"))
+    last_read = record.get("last_read_at")
+    return Usage(reads, iso_date(last_read) if isinstance(last_read, str) else None, rejections)

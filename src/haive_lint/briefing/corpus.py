@@ -1,0 +1,33 @@
+"""The notes that a reader may be shown, and the text of each that may be shown."""
+
+import re
+
+from msgspec.structs import replace
+
+from haive_lint.formats.body import read_body
+from haive_lint.formats.private import without
+from haive_lint.model.note import Note
+from haive_lint.rules.api import Context, is_live
+
+_PRIVATE = re.compile("<private", re.IGNORECASE)
+_OUR_COMMENT = re.compile(r"<!--\s*+haive-lint:[^<>]*+>\n?")
+
+
+def shown_notes(context: Context, personal: bool) -> list[Note]:
+    """In the order of their paths. Everything in this package starts from here, so nothing else can leak."""
+    notes = (note for note in context.store.notes if is_live(note) and not note.container)
+    return [_for_readers(note, context) for note in notes if personal or not note.personal]
+
+
+def public(text: str) -> str:
+    """A reader withholds the private blocks of a body, but a header's value or a graph's label can hold one too."""
+    return read_body(text).text if _PRIVATE.search(text) else text
+
+
+def _for_readers(note: Note, context: Context) -> Note:
+    body = note.body
+    if context.store.documents[note.path].generated:
+        # A generated block repeats other notes, and would be found beside each of them.
+        body = without(body, read_body(body).generated)
+    body = _OUR_COMMENT.sub("", public(body).replace("\r\n", "\n").replace("\r", "\n")).strip("\ufeff\n").rstrip()
+    return replace(note, title=public(note.title), body=body, tags=tuple(map(public, note.tags)))

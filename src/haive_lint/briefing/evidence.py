@@ -1,0 +1,115 @@
+"""What ties a note to the files in focus, and how much that says."""
+
+import math
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from haive_lint.briefing.focus import Focus
+from haive_lint.globs import covers, is_glob
+from haive_lint.model.note import Note
+from haive_lint.repo.churn import change_rates
+from haive_lint.rules.api import Context
+
+_CERTAIN = 1.5
+_ANCHORED, _LOADED, _NAMED, _IN_MODULE = 1.0, 0.8, 0.35, 0.3
+_CHURN_PENALTY = 10
+_MANIFEST = re.compile(
+    r"(?:package|package-lock|composer|tsconfig)\.json|(?:pyproject|Cargo)\.toml|go\.(?:mod|sum)|pom\.xml|Gemfile"
+    r"|build\.gradle(?:\.kts)?|requirements\.txt|pnpm-lock\.yaml|[^/]*\.lock|(?:README|CHANGELOG)\.md"
+)
+_MANIFEST_RATE = 0.3
+"""What a manifest's rate is taken to be at least, since a shallow clone can't show it."""
+
+
+class Evidence(Struct, frozen=True):
+    weight: float
+    """Near 1 for the only note on a file that seldom changes; above 1 if the change hits the very thing."""
+    reason: str
+    files: Sequence[str] = ()
+
+
+class _Tie(Struct, frozen=True):
+    strength: float
+    verb: str
+    pattern: str
+    files: Sequence[str]
+
+
+def file_evidence(notes: Sequence[Note], focus: Focus, context: Context) -> dict[int, Evidence]:
+    """The best evidence for each note that has any, by its place in `notes`."""
+    ties = {at: found for at, note in enumerate(notes) if focus.paths and (found := _ties(note, focus))}
+    if not ties:
+        return {}
+    rates = change_rates(context.snapshot, context.cache)
+    crowds = Counter(pattern for found in ties.values() for pattern in {tie.pattern for tie in found})
+    telling: dict[str, float] = {}
+
+    def weighed(tie: _Tie) -> Evidence:
+        if tie.pattern not in telling:
+            rarity = max(_rarity(file, rates.get(file, 0)) for file in tie.files)
+            telling[tie.pattern] = rarity * _narrowness(tie, context) / math.sqrt(crowds[tie.pattern])
+        return Evidence(tie.strength * telling[tie.pattern], f"{tie.verb} `{tie.pattern}`", tie.files)
+
+    return {
+        at: max((*_direct_hits(notes[at], found, focus, context), *map(weighed, found)), key=lambda each: each.weight)
+        for at, found in ties.items()
+    }
+
+
+def module_files(name: str, base: str, focus: Focus) -> list[str]:
+    """The files in focus that lie in a folder of the module's name, wherever the project keeps its modules."""
+    inside = (path for path in focus.covered_by(base or ".") if not path.startswith(f"{base}.ai/"))
+    return [path for path in inside if f"/{name}/" in f"/{path.removeprefix(base)}"]
+
+
+def _ties(note: Note, focus: Focus) -> list[_Tie]:
+    if note.historical:
+        return []
+    anchors = [note.from_root(value.text) for value in (*note.anchor.paths, *note.anchor.sensor_paths)]
+    ties = [_Tie(_ANCHORED, "anchored to", path, focus.covered_by(path)) for path in anchors]
+    if note.load_globs:
+        globs = [value.text for value in note.load_globs]
+        files = [path for path in focus.covered_by(note.base or ".") if covers(globs, path[len(note.base) :])]
+        pattern = note.base + ", ".join(value.text for value in note.load_globs)
+        ties.append(_Tie(_LOADED, "applies to", pattern, files))
+    elif note.kind == "instructions" and note.base:
+        ties.append(_Tie(_LOADED, "applies to", note.base, focus.covered_by(note.base)))
+    if module := note.written("module"):
+        ties.append(_Tie(_IN_MODULE, "about the module", module, module_files(module, note.base, focus)))
+    if not anchors and not note.always_loaded:
+        named = (note.from_root(mention.value.text) for mention in note.mentions)
+        ties += (_Tie(_NAMED, "names", path, [path]) for path in named if path in focus.named or path in focus.changed)
+    return [tie for tie in ties if tie.files]
+
+
+def _direct_hits(note: Note, ties: Sequence[_Tie], focus: Focus, context: Context) -> Iterator[Evidence]:
+    for tie in (tie for tie in ties if tie.strength == _ANCHORED):
+        if all(map(focus.is_removed, tie.files)) and not _files_of(tie.pattern, context):
+            yield Evidence(_CERTAIN, f"anchored to `{tie.pattern}`, which this change moves or deletes", tie.files)
+        for symbol in (value.text for value in note.anchor.symbols if value.text):
+            word = re.compile(rf"(?<!\w){re.escape(symbol)}(?!\w)")
+            if file := next((file for file in tie.files if word.search(focus.changed_text(file))), None):
+                yield Evidence(_CERTAIN, f"anchored to `{symbol}` in `{file}`, which this change touches", tie.files)
+
+
+def _rarity(file: str, rate: float) -> float:
+    floor = _MANIFEST_RATE if _MANIFEST.fullmatch(posixpath.basename(file)) else 0
+    return 1 / (1 + _CHURN_PENALTY * max(rate, floor))
+
+
+def _narrowness(tie: _Tie, context: Context) -> float:
+    """1 for a file, about 0.6 for a folder of ten and 0.3 for a thousand."""
+    if tie.files == [tie.pattern]:
+        return 1
+    return 1 / math.log10(12 + 3 * max(len(_files_of(tie.pattern, context)), len(tie.files)))
+
+
+def _files_of(pattern: str, context: Context) -> list[str]:
+    snapshot = context.snapshot
+    if is_glob(pattern):
+        return list(snapshot.matching(pattern))
+    return [pattern] if snapshot.kind(pattern) == "file" else snapshot.under(pattern)

@@ -1,0 +1,71 @@
+"""The files that a briefing is about."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from haive_lint.engine.targets import Sides
+from haive_lint.formats.decoding import decode
+from haive_lint.globs import is_glob
+from haive_lint.repo.snapshot import Listing, Snapshot
+
+_LARGEST_COMPARED = 1024 * 1024
+
+
+class Focus:
+    def __init__(self, sides: Sides, given: Sequence[str]) -> None:
+        """`given` are the files and folders that the user named, from the root."""
+        self._sides = sides
+        self._changed_text: dict[str, str] = {}
+        head = sides.head
+        self.named = {path for each in given for path in _files_named(head, each)}
+        per_base = [{path for path in head.changed_from(base) if _differs(head, base, path)} for base in sides.bases]
+        # What a merge takes whole from one side is not its own work.
+        self.changed = set.intersection(*per_base) if per_base else set()
+        self.paths = sorted(self.named | self.changed)
+
+    def covered_by(self, pattern: str) -> list[str]:
+        """The files in focus that a path, a folder or a glob stands for."""
+        if is_glob(pattern):
+            return list(self._alone.matching(pattern))
+        real = self._sides.head.resolve(pattern)
+        if real is None:
+            return []
+        return [path for path in sorted({pattern, real}) if path in self._alone.files] or self._alone.under(real)
+
+    def is_removed(self, path: str) -> bool:
+        return path in self.changed and not self._sides.head.exists(path)
+
+    def changed_text(self, path: str) -> str:
+        """The lines that the change adds to a file or takes from it."""
+        if path not in self._changed_text and path in self.changed:
+            sides = (self._sides.head, self._sides.bases[0])
+            new, old = (set(decode(_content(side, path)).text.splitlines()) for side in sides)
+            self._changed_text[path] = "\n".join(sorted(new ^ old))
+        return self._changed_text.get(path, "")
+
+    @cached_property
+    def _alone(self) -> Snapshot:
+        head = self._sides.head
+        return Snapshot(head.root, None, head.source, Listing(dict.fromkeys(self.paths, "")))
+
+
+def _files_named(head: Snapshot, path: str) -> Iterable[str]:
+    """A path that is not there still counts: it may be about to be written, or just deleted."""
+    if head.kind(path) == "file":
+        return {path, head.resolve(path) or path}
+    return head.under(path) or (is_glob(path) and list(head.matching(path))) or [path]
+
+
+def _differs(head: Snapshot, base: Snapshot, path: str) -> bool:
+    """git has no id for a file on disk whose time stamp moved, though its content may be the same."""
+    if head.files.get(path) != "" or path not in base.files:
+        return True
+    new, old = _content(head, path), _content(base, path)
+    return len(new) >= _LARGEST_COMPARED or new.replace(b"\r\n", b"\n") != old.replace(b"\r\n", b"\n")
+
+
+def _content(snapshot: Snapshot, path: str) -> bytes:
+    try:
+        return snapshot.read(path, _LARGEST_COMPARED)
+    except OSError:
+        return b""

@@ -1,0 +1,54 @@
+"""What a briefing is asked for, and what it holds."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from haive_lint.engine.project import StrPath
+from haive_lint.engine.targets import Everything, Target
+from haive_lint.model.note import Note
+
+DEFAULT_BUDGET = 4000
+
+CONSTITUTION, SUGGESTIONS, REQUEST = "constitution", "suggestions", "request"
+"""The kinds of Dive's three blocks."""
+
+
+class BriefRequest(Struct, frozen=True, kw_only=True):
+    task: str = ""
+    files: Sequence[StrPath] = ()
+    target: Target = Everything()
+    budget: int = DEFAULT_BUDGET
+    semantic: bool = False
+    personal: bool = False
+    background: bool = True
+    """Whether to add contexts, Dive's blocks and the notes that hold for any task."""
+
+
+class Pick(Struct, frozen=True):
+    note: Note
+    reason: str
+
+
+class BriefedNote(Struct, frozen=True, kw_only=True):
+    id: str
+    path: str
+    kind: str
+    title: str
+    reason: str
+    trust: str
+    warnings: tuple[str, ...] = ()
+    requires_human_approval: bool = False
+    text: str
+    truncated: bool = False
+
+
+class Briefing(Struct, frozen=True, kw_only=True):
+    notes: tuple[BriefedNote, ...] = ()
+    """Best first."""
+    context: tuple[BriefedNote, ...] = ()
+    """Dive's blocks, the project's context and those of the touched modules."""
+    left_out: tuple[str, ...] = ()
+    """The ids of what bears on the request too, but is not shown. Best first."""
+    text: str = ""
+    """All of it as printed, within the budget."""

@@ -1,0 +1,68 @@
+"""How far to trust a note: what the linter's own rules say of it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+
+from msgspec import Struct
+
+from haive_lint.briefing.corpus import public
+from haive_lint.engine.check import Request, choose_rules
+from haive_lint.engine.evaluation import CRASH
+from haive_lint.engine.project import Project
+from haive_lint.engine.verdict import Scope, judge
+from haive_lint.formats.haive.confidence import confidence
+from haive_lint.formats.haive.layout import is_memory
+from haive_lint.formats.markdown import within
+from haive_lint.model.note import Note
+from haive_lint.rules.api import Context
+from haive_lint.rules.support.age import last_attended, usage_of
+
+_LABELS = {
+    "anchor-path": "broken",
+    "anchor-symbol": "broken",
+    "dead-reference": "broken",
+    "anchor-drift": "drifted",
+    "expired": "expired",
+    "decay": "decayed",
+}
+"""By rule, worst first."""
+_MOST_WARNINGS = 3
+
+
+class Trust(Struct, frozen=True):
+    label: str
+    warnings: tuple[str, ...]
+    """Each starts with a label of its own."""
+
+
+def trust_in(project: Project, context: Context, notes: Sequence[Note]) -> list[Trust]:
+    """A baseline does not count: a fault that the team has put off is still a fault to the note's reader."""
+    if not notes:
+        return []
+    rules = [rule for rule in choose_rules(project, context.config, Request()) if rule.name in _LABELS]
+    hits = judge(project, context, Scope(rules=rules, use_baseline=False, advise=False), notes).hits
+    found = defaultdict(list)
+    for hit in sorted(hits, key=lambda hit: (list(_LABELS).index(hit.rule.name), hit.problem.span)):
+        note, problem = hit.note, hit.problem
+        if problem.subject != CRASH and not within(context.store.documents[note.path].private, problem.span.start):
+            found[note.path, note.span].append((_LABELS[hit.rule.name], public(problem.message)))
+    return [_trust(note, found[note.path, note.span], context) for note in notes]
+
+
+def _trust(note: Note, faults: list[tuple[str, str]], context: Context) -> Trust:
+    if note.stale:
+        faults = [("stale", public(note.written("stale_reason")) or "it is marked stale"), *faults]
+    if not faults:
+        return Trust(_standing(note, context), ())
+    warnings = dict.fromkeys(f"{label}: {message}" for label, message in faults)
+    return Trust(faults[0][0], tuple(warnings)[:_MOST_WARNINGS])
+
+
+def _standing(note: Note, context: Context) -> str:
+    if note.historical:
+        return "historical"
+    if not is_memory(note):
+        return "unverified" if note.kind == "pending" else "trusted"
+    attended = last_attended(note, context)
+    return confidence(note.status, usage_of(note, context), context.now - attended if attended else timedelta())
