@@ -21,7 +21,11 @@ def last_attended(note: Note, context: Context) -> datetime | None:
 
 def is_decayed(note: Note, context: Context) -> bool:
     moment = last_attended(note, context) if note.decays and not note.historical else None
-    return moment is not None and context.now - moment > timedelta(days=context.config.decay_days)
+    return moment is not None and is_overdue(context.now - moment, context.config.decay_days)
+
+
+def is_overdue(age: timedelta, days: int) -> bool:
+    return age > timedelta(days=days)
 
 
 def _usage_by_base(context: Context) -> dict[str, dict[str, Usage]]:
