@@ -1,0 +1,228 @@
+"""What counts as a definition or a comment in each language. Node kinds are those of ast-grep's grammars."""
+
+import posixpath
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+Role = Literal["function", "type", "value", "scope"]
+"""A `value` inside a function is a local, and no definition. A `scope` only qualifies what it holds."""
+Pattern = dict[str, Any]
+"""An ast-grep rule."""
+
+
+class Form(Struct, frozen=True):
+    """How one kind of node defines a name."""
+
+    role: Role
+    name: str = "name"
+    """The way to the name: `field`, `>child_kind`, or `field*` for as deep as that field goes. `|` parts choices."""
+    owner: str = ""
+    """The way to the type that it belongs to, where that does not enclose it."""
+    only: Pattern = {}
+
+
+class Language(Struct, frozen=True):
+    grammar: str
+    family: str
+    """Code can move between the languages of one family."""
+    endings: str
+    forms: Mapping[str, Form]
+    comments: tuple[Pattern, ...] = ({"kind": "comment"},)
+    wrappers: tuple[str, ...] = ()
+    """Nodes that belong to the one definition they hold, such as its decorators."""
+    attributes: tuple[str, ...] = ()
+    """Nodes that belong to the definition that follows them."""
+
+
+def _forms(role: Role, kinds: str, name: str = "name", owner: str = "", **only: Any) -> dict[str, Form]:
+    return dict.fromkeys(kinds.split(), Form(role, name, owner, only))
+
+
+def _any_of(kinds: str) -> tuple[Pattern, ...]:
+    return tuple({"kind": kind} for kind in kinds.split())
+
+
+def _has(field: str, kinds: str) -> Pattern:
+    return {"field": field, "any": list(_any_of(kinds))}
+
+
+_PYTHON = Language(
+    "python",
+    "python",
+    ".py .pyi",
+    _forms("function", "function_definition")
+    | _forms("type", "class_definition")
+    | _forms("value", "assignment", "left", has=_has("left", "identifier pattern_list"))
+    | _forms("value", "type_alias_statement", "left"),
+    comments=(*_any_of("comment line_continuation"), {"kind": "expression_statement", "has": {"kind": "string"}}),
+    wrappers=("decorated_definition",),
+)
+
+_JS_FUNCTIONS = "arrow_function function_expression generator_function class"
+_JS_IMPORT = {"has": {"field": "value", "regex": r"^\(?(await\s+)?(require|import)\s*\("}}
+_JS_FORMS = (
+    _forms("function", "function_declaration generator_function_declaration method_definition")
+    | _forms("function", "pair", "key", has=_has("value", _JS_FUNCTIONS))
+    | _forms("function", "assignment_expression", "left", has=_has("right", _JS_FUNCTIONS))
+    | _forms("function", "function_expression", inside={"any": list(_any_of("arguments export_statement"))})
+    | _forms("type", "class_declaration")
+    | {"variable_declarator": Form("value", only={"not": _JS_IMPORT})}
+)
+_JAVASCRIPT = Language(
+    "javascript", "javascript", ".js .jsx .mjs .cjs", _JS_FORMS | _forms("value", "field_definition", "property")
+)
+_TYPESCRIPT = Language(
+    "typescript",
+    "javascript",
+    ".ts .mts .cts",
+    _JS_FORMS
+    | _forms("function", "function_signature method_signature abstract_method_signature")
+    | _forms("type", "abstract_class_declaration interface_declaration type_alias_declaration enum_declaration")
+    | _forms("type", "internal_module")
+    | _forms("value", "public_field_definition property_signature enum_assignment"),
+    attributes=("decorator",),
+)
+
+_GO = Language(
+    "go",
+    "go",
+    ".go",
+    _forms("function", "function_declaration method_elem")
+    | _forms("function", "method_declaration", owner="receiver >parameter_declaration type")
+    | _forms("type", "type_spec type_alias")
+    | _forms("value", "const_spec var_spec field_declaration"),
+)
+
+_RUST = Language(
+    "rust",
+    "rust",
+    ".rs",
+    _forms("function", "function_item function_signature_item macro_definition")
+    | _forms("type", "struct_item enum_item union_item trait_item type_item mod_item")
+    | _forms("value", "const_item static_item field_declaration enum_variant associated_type")
+    | _forms("scope", "impl_item", "type"),
+    comments=_any_of("line_comment block_comment"),
+    attributes=("attribute_item",),
+)
+
+_JAVA = Language(
+    "java",
+    "jvm",
+    ".java",
+    _forms("function", "method_declaration annotation_type_element_declaration")
+    | _forms("type", "class_declaration interface_declaration enum_declaration record_declaration")
+    | _forms("type", "annotation_type_declaration")
+    | _forms("value", "field_declaration constant_declaration", "declarator name")
+    | _forms("value", "enum_constant"),
+    comments=_any_of("line_comment block_comment"),
+)
+
+_KOTLIN = Language(
+    "kotlin",
+    "jvm",
+    ".kt .kts",
+    _forms("function", "function_declaration", ">simple_identifier", owner=">receiver_type")
+    | _forms("type", "class_declaration object_declaration type_alias", ">type_identifier")
+    | _forms("value", "property_declaration", ">variable_declaration >simple_identifier")
+    | _forms("value", "enum_entry", ">simple_identifier")
+    | _forms("value", "class_parameter", ">simple_identifier", has={"kind": "binding_pattern_kind"}),
+    comments=_any_of("line_comment multiline_comment"),
+)
+
+_C_PROTOTYPE = {"has": {"kind": "function_declarator", "stopBy": "end", "field": "declarator"}}
+_C_FORMS = (
+    _forms("function", "function_definition", "declarator*")
+    | _forms("function", "preproc_function_def")
+    | _forms("type", "struct_specifier union_specifier enum_specifier", has={"field": "body", "regex": "^"})
+    | _forms("type", "type_definition", "declarator*")
+    | _forms("value", "preproc_def enumerator")
+    | _forms("value", "field_declaration", "declarator*")
+    | {"declaration": Form("value", "declarator*", only={"not": {"any": [_C_PROTOTYPE, {"regex": r"^extern\b"}]}})}
+)
+_CPP_FORMS = (
+    _C_FORMS
+    | _forms("type", "class_specifier", has={"kind": "field_declaration_list"})
+    | _forms("type", "alias_declaration concept_definition")
+    | _forms("scope", "namespace_definition")
+)
+_CPP = Language("cpp", "c", ".cc .cpp .cxx .c++", _CPP_FORMS, wrappers=("template_declaration",))
+# A prototype is all that a header says of a function. In any other file it only keeps the word.
+_HEADER = replace(_CPP, endings=".h .hh .hpp .hxx", forms=_CPP_FORMS | _forms("value", "declaration", "declarator*"))
+
+_CSHARP = Language(
+    "csharp",
+    "csharp",
+    ".cs",
+    _forms("function", "method_declaration local_function_statement property_declaration event_declaration")
+    | _forms("type", "class_declaration struct_declaration interface_declaration enum_declaration")
+    | _forms("type", "record_declaration delegate_declaration")
+    | _forms("value", "field_declaration event_field_declaration", ">variable_declaration >variable_declarator name")
+    | _forms("value", "enum_member_declaration"),
+)
+
+_RUBY = Language(
+    "ruby",
+    "ruby",
+    ".rb .rake",
+    _forms("function", "method singleton_method alias")
+    | _forms("type", "class module")
+    | _forms("value", "assignment", "left", has=_has("left", "constant"))
+    | _forms("value", "call", "arguments >simple_symbol", regex=r"^attr_(reader|writer|accessor)\b"),
+)
+
+_PHP = Language(
+    "php",
+    "php",
+    ".php",
+    _forms("function", "function_definition method_declaration")
+    | _forms("type", "class_declaration interface_declaration trait_declaration enum_declaration")
+    | _forms("value", "property_element enum_case")
+    | _forms("value", "const_element", ">name"),
+)
+
+_SWIFT = Language(
+    "swift",
+    "swift",
+    ".swift",
+    _forms("function", "function_declaration protocol_function_declaration", ">simple_identifier")
+    | _forms("type", "class_declaration protocol_declaration typealias_declaration", ">type_identifier|>user_type")
+    | _forms("value", "property_declaration protocol_property_declaration", ">pattern >simple_identifier")
+    | _forms("value", "enum_entry"),
+    comments=_any_of("comment multiline_comment"),
+)
+
+LANGUAGES = (
+    _PYTHON,
+    _JAVASCRIPT,
+    _TYPESCRIPT,
+    replace(_TYPESCRIPT, grammar="tsx", endings=".tsx"),
+    _GO,
+    _RUST,
+    _JAVA,
+    _KOTLIN,
+    Language("c", "c", ".c", _C_FORMS),
+    _CPP,
+    _HEADER,
+    _CSHARP,
+    _RUBY,
+    _PHP,
+    _SWIFT,
+)
+_BY_ENDING = {ending: language for language in LANGUAGES for ending in language.endings.split()}
+
+
+def ending_of(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def language_of(path: str) -> Language | None:
+    return _BY_ENDING.get(ending_of(path))
+
+
+def family_of(path: str) -> str:
+    """For a file with no grammar, its ending."""
+    language = language_of(path)
+    return language.family if language else ending_of(path)

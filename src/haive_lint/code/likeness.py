@@ -1,0 +1,74 @@
+"""How alike two pieces of code are, whatever their layout."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import TypeVar
+
+from msgspec import Struct
+
+Key = TypeVar("Key")
+
+_TOKEN = re.compile(r"[\w$]+|[^\s\w;,'\"`]")
+_WORD = re.compile(r"[\w$]{2,}")
+_OWN_NAME = "\0"
+# What nearly every function holds, and so says nothing about which one this is.
+_FILLER = frozenset(
+    re.split(
+        " ",
+        "( ) [ ] { } . : = < > ! ? @ 0 1 \0 return pass end self this new null nil None undefined true false True "
+        "False void throw raise panic todo unimplemented def fn fun func function const let var val public private "
+        "protected static final override Override export async class struct NotImplementedError Error",
+    )
+)
+_LEAST_SUBSTANCE = 3
+
+
+class Print(Struct, frozen=True):
+    """The tokens of some code, and the forms in which they are compared."""
+
+    tokens: tuple[str, ...]
+    words: Counter[str]
+    pairs: Counter[tuple[str, str]]
+
+
+def take_print(code: str, own_name: str = "") -> Print:
+    """`own_name` is masked, so that a rename alone changes nothing."""
+    tokens = tuple(_OWN_NAME if token == own_name else token for token in _TOKEN.findall(code))
+    return Print(tokens, Counter(token for token in tokens if token not in _FILLER), Counter(pairwise(tokens)))
+
+
+def likeness(one: Print, other: Print) -> float:
+    """From 0 to 1, which only the same tokens in the same order reach."""
+    if one.tokens == other.tokens:
+        return 1.0
+    return min((_dice(one.words, other.words) + _dice(one.pairs, other.pairs)) / 2, 0.99)
+
+
+def share_within(part: Print, whole: Print) -> float:
+    return _common(part.pairs, whole.pairs) / max(part.pairs.total(), 1)
+
+
+def has_substance(code: str) -> bool:
+    """Whether two authors would be unlikely to write this by chance, as they would `return true`."""
+    return take_print(code).words.total() >= _LEAST_SUBSTANCE
+
+
+def words_in(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text)) - _FILLER
+
+
+def overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    return 2 * len(one & other) / max(len(one) + len(other), 1)
+
+
+def as_percent(score: float) -> str:
+    return f"{int(score * 100)}%"
+
+
+def _dice(one: Counter[Key], other: Counter[Key]) -> float:
+    return 2 * _common(one, other) / max(one.total() + other.total(), 1)
+
+
+def _common(one: Counter[Key], other: Counter[Key]) -> int:
+    return sum(min(one[key], other[key]) for key in one.keys() & other.keys())

@@ -1,0 +1,140 @@
+"""The definitions in one file, from its syntax tree."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from haive_lint.code.languages import Form, Language, Role
+from haive_lint.code.names import name_parts
+from haive_lint.model.text import Span
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
+_NAME_LISTS = ("pattern_list", "object_pattern", "array_pattern")
+_BOUND_NAMES = ("identifier", "shorthand_property_identifier_pattern")
+_BARE_DECLARATORS = ("reference_declarator", "parenthesized_declarator")
+
+
+class Definition(Struct, frozen=True):
+    name: str
+    containers: tuple[str, ...]
+    """The types, modules and functions that it belongs to, outermost first."""
+    role: Role
+    span: Span
+    name_at: int
+    body_at: int
+
+
+class Outline(Struct, frozen=True):
+    code: str
+    """The text with its comments blanked, so that offsets still hold."""
+    definitions: tuple[Definition, ...]
+    has_errors: bool
+
+
+def parse(text: str, language: Language) -> "SgNode":
+    from ast_grep_py import SgRoot
+
+    return SgRoot(text, language.grammar).root()
+
+
+def read_outline(text: str, language: Language) -> Outline:
+    root = parse(text, language)
+    definitions = tuple(definition for definition, _ in find_definitions(root, language))
+    return Outline(without_comments(text, root, language), definitions, root.find(kind="ERROR") is not None)
+
+
+def without_comments(text: str, root: "SgNode", language: Language) -> str:
+    pieces, done = [], 0
+    for span in map(span_of, _find_any(root, list(language.comments))):
+        if span.start >= done:
+            blank = "\n".join(" " * len(line) for line in span.of(text).split("\n"))
+            pieces += [text[done : span.start], blank]
+            done = span.end
+    return "".join(pieces) + text[done:]
+
+
+def find_definitions(root: "SgNode", language: Language) -> Iterator[tuple[Definition, list["SgNode"]]]:
+    """Each definition in order, with the nodes that make it up."""
+    enclosing: list[tuple[int, tuple[str, ...], bool]] = []
+    for node in _find_any(root, [{"kind": kind, **form.only} for kind, form in language.forms.items()]):
+        form, span = language.forms[node.kind()], span_of(node)
+        while enclosing and enclosing[-1][0] <= span.start:
+            enclosing.pop()
+        _, outer, in_function = enclosing[-1] if enclosing else (0, (), False)
+        role = _role(node, form)
+        if role == "value" and in_function:
+            continue
+        owners = [part for owner in _along(node, form.owner) for part in name_parts(owner.text())] if form.owner else []
+        nodes = _with_trimmings(node, language)
+        whole = Span(span_of(nodes[0]).start, span.end)
+        qualified = outer
+        for name in _names(node, form):
+            if parts := name_parts(name.text()):
+                qualified = (*outer, *owners, *parts)
+                if role != "scope":
+                    place = span_of(name)
+                    yield Definition(parts[-1], qualified[:-1], role, whole, place.start, _body_at(node, place)), nodes
+        enclosing.append((span.end, qualified, role == "function"))
+
+
+def span_of(node: "SgNode") -> Span:
+    extent = node.range()
+    return Span(extent.start.index, extent.end.index)
+
+
+def _find_any(root: "SgNode", patterns: list[Any]) -> list["SgNode"]:
+    return root.find_all(any=patterns)
+
+
+def _role(node: "SgNode", form: Form) -> Role:
+    value = node.field("value") if form.role == "value" else None
+    return "function" if value and value.kind() in _FUNCTION_VALUES else form.role
+
+
+def _body_at(node: "SgNode", name: Span) -> int:
+    value = node.field("value") or node.field("right") or node
+    parts = (child for child in value.children() if child.kind() == "function_body")
+    body = value.field("body") or next(parts, None)
+    return span_of(body).start if body else name.end
+
+
+def _with_trimmings(node: "SgNode", language: Language) -> list["SgNode"]:
+    parent = node.parent() if language.wrappers else None
+    nodes = [parent if parent and parent.kind() in language.wrappers else node]
+    while language.attributes and (before := nodes[0].prev()) and before.kind() in language.attributes:
+        nodes.insert(0, before)
+    return nodes
+
+
+def _names(node: "SgNode", form: Form) -> Iterator["SgNode"]:
+    for name in next(filter(None, (_along(node, way) for way in form.name.split("|"))), []):
+        if name.kind() in _NAME_LISTS:
+            yield from (child for child in name.children() if child.kind() in _BOUND_NAMES)
+        elif name.is_named():
+            yield name
+
+
+def _along(node: "SgNode", way: str) -> list["SgNode"]:
+    nodes = [node]
+    for step in way.split():
+        if step.startswith(">"):
+            nodes = [child for each in nodes for child in each.children() if child.kind() == step[1:]]
+        else:
+            nodes = [child for each in nodes for child in each.field_children(step.rstrip("*"))]
+        if step.endswith("*"):
+            nodes = [_innermost(each, step[:-1]) for each in nodes]
+    return nodes
+
+
+def _innermost(node: "SgNode", field: str) -> "SgNode":
+    while True:
+        inner = node.field(field)
+        if inner is None and node.kind() in _BARE_DECLARATORS:
+            inner = next((child for child in reversed(node.children()) if child.is_named()), None)
+        if inner is None:
+            return node
+        node = inner

@@ -1,0 +1,65 @@
+"""The files that one commit removed and added, and what their names alone say."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from haive_lint.code.likeness import overlap
+from haive_lint.repo.commits import Changes
+
+
+class Shuffle:
+    def __init__(self, changes: Changes) -> None:
+        self.removed = {path: before for path, (before, after) in changes.items() if not after}
+        self.added = {path: after for path, (before, after) in changes.items() if not before}
+        self.edited = {path: blobs for path, blobs in changes.items() if all(blobs)}
+        self.added_by_blob = _grouped((blob, path) for path, blob in self.added.items())
+        self.removed_by_blob = _grouped((blob, path) for path, blob in self.removed.items())
+        self.added_by_stem = _grouped((stem_of(path), path) for path in self.added)
+        self.removed_by_stem = _grouped((stem_of(path), path) for path in self.removed)
+
+    @property
+    def is_one_for_one(self) -> bool:
+        return len(self.removed) == len(self.added) == 1
+
+    def moved_along(self, old: str, new: str) -> bool:
+        """Whether it keeps its name, and another file made the same move between folders."""
+        stem = stem_of(old)
+        return stem == stem_of(new) and self._folder_moves[_folder_move(old, new)] > (stem in self._unique_stems)
+
+    @cached_property
+    def _unique_stems(self) -> set[str]:
+        """Many folders have an `index` or an `__init__`, which tell nothing of where any one folder went."""
+        added = self.added_by_stem
+        return {stem for stem, removed in self.removed_by_stem.items() if len(removed) == len(added.get(stem, ())) == 1}
+
+    @cached_property
+    def _folder_moves(self) -> Counter[tuple[str, str]]:
+        pairs = ((self.removed_by_stem[stem][0], self.added_by_stem[stem][0]) for stem in self._unique_stems)
+        return Counter(_folder_move(old, new) for old, new in pairs)
+
+
+def nearest_first(paths: Iterable[str], to: str) -> list[str]:
+    parts = frozenset(to.split("/"))
+    return sorted(paths, key=lambda path: -overlap(parts, frozenset(path.split("/"))))
+
+
+def stem_of(path: str) -> str:
+    return posixpath.splitext(path.rpartition("/")[2])[0].casefold()
+
+
+def _folder_move(old: str, new: str) -> tuple[str, str]:
+    """The two files' folders, less the subfolders that both end in."""
+    source, target = old.split("/")[:-1], new.split("/")[:-1]
+    while source and target and source[-1] == target[-1]:
+        source.pop()
+        target.pop()
+    return "/".join(source), "/".join(target)
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for key, path in pairs:
+        groups[key].append(path)
+    return dict(groups)

@@ -1,0 +1,141 @@
+"""Where one commit put a definition that it removed."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from haive_lint.code.file_moves import FileMoves
+from haive_lint.code.languages import family_of
+from haive_lint.code.likeness import words_in
+from haive_lint.code.line_edits import LineEdits
+from haive_lint.code.matching import Match, Piece, Pieces, describe, verdict
+from haive_lint.code.names import Symbol, read_symbol
+from haive_lint.code.shuffle import nearest_first, stem_of
+from haive_lint.code.sources import Sources
+from haive_lint.code.trail import Lead, Place
+from haive_lint.repo.commits import Changes, Commit
+from haive_lint.repo.graph import Edge
+from haive_lint.repo.history import History
+
+_SHORTLIST = 8
+_MOST_SEARCHED = 40
+_LIKE_THE_DELETED = 0.6
+
+
+class SymbolMoves:
+    """Definitions as a quarry. Use the one that `history.shared(SymbolMoves)` gives."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.sources = history.shared(Sources)
+        self.files = history.shared(FileMoves)
+        self.edits = history.shared(LineEdits)
+        self.pieces = Pieces(self.sources)
+        self._found: dict[tuple[Place, str, str], list[Lead]] = {}
+        self._defining_line = lru_cache(256)(self._find_defining_line)
+
+    def is_in(self, place: Place, blob: str) -> bool:
+        return self.sources.presence(place.path, blob, place.symbol) == "defined"
+
+    def seems_still_in(self, place: Place, known: str, blob: str) -> bool:
+        """Parsing every version of a large file takes long, so the line that names it stands for the definition."""
+        return self._defining_line(place, known) in (self.history.read(blob) or b"")
+
+    def successors(self, place: Place, edge: Edge) -> list[Lead]:
+        key = place, edge[0].id, edge[1].id
+        if key not in self._found:
+            self._found[key] = self._successors(place, edge)
+        return self._found[key]
+
+    def lookalikes(self, place: Place, last_seen: Commit) -> list[Lead]:
+        symbol = read_symbol(place.symbol)
+        olds = self.pieces.meant(place.path, self.history.blob(last_seen, place.path), symbol)
+        return [
+            Lead(match.place(symbol), (f"{match.new.path} defines it too ({match.how})",), False, match.score)
+            for match in self._namesakes(olds, self.history.head)
+        ]
+
+    def _successors(self, place: Place, edge: Edge) -> list[Lead]:
+        symbol, changes = read_symbol(place.symbol), self.history.changes(*edge)
+        before, after = changes[place.path]
+        olds = self.pieces.meant(place.path, before, symbol)
+        if not olds:
+            return []
+        if self.sources.presence(place.path, after, place.symbol) == "unparsed" and self._is_cut_short(olds, after):
+            return [Lead(place)]
+        homes = [Lead(Place(place.path))] if after else self.files.successors(Place(place.path), edge)
+        home = homes[0].place.path if homes and homes[0].certain else None
+        if home and not after and self._went_whole(olds, home, changes[home][1], symbol):
+            return [homes[0].then(Lead(Place(home, place.symbol)))]
+        paths = dict.fromkeys([*(lead.place.path for lead in homes), *self._shortlist(olds, changes)])
+        stand_ins = self._stand_ins(olds, changes, home)
+        matches = [
+            match
+            for path in paths
+            for match in self.pieces.arrivals(olds, path, changes[path][1], self._past(path, place, home, edge), home)
+        ]
+        chosen, certain = verdict(matches, stand_ins)
+        chosen = chosen or self._namesakes(olds, edge[1])
+        return [describe(match, symbol, edge[1], certain, chosen[0]) for match in chosen]
+
+    def _is_cut_short(self, olds: list[Piece], after: str) -> bool:
+        """A syntax error can hide a definition that is still there."""
+        return any(old.line in (self.sources.text(after) or "") for old in olds)
+
+    def _went_whole(self, olds: list[Piece], path: str, blob: str, symbol: Symbol) -> bool:
+        arrived = {piece.print.tokens for piece in self.pieces.meant(path, blob, symbol)}
+        return any(old.print.tokens in arrived for old in olds)
+
+    def _past(self, path: str, place: Place, home: str | None, edge: Edge) -> list[tuple[str, str]]:
+        """The files, as paths and blobs, whose definitions are not new in `path`."""
+        shuffle = self.files.shuffle(edge)
+        if path == home:
+            return [(place.path, self.history.blob(edge[0], place.path))]
+        if path in shuffle.edited:
+            return [(path, shuffle.edited[path][0])]
+        namesakes = nearest_first(shuffle.removed_by_stem.get(stem_of(path), []), path)
+        return [(each, shuffle.removed[each]) for each in namesakes[:1] if each != place.path]
+
+    def _shortlist(self, olds: list[Piece], changes: Changes) -> list[str]:
+        """The changed files whose new lines share most words with the definition."""
+        old = olds[0]
+        family, words = family_of(old.path), frozenset().union(*(words_in(each.code) for each in olds))
+        gained = {
+            path: self.edits.gained_words(before, after)
+            for path, (before, after) in changes.items()
+            if after and family_of(path) == family
+        }
+        order = sorted(gained, key=lambda path: (-len(words & gained[path]), len(gained[path])))
+        named = [path for path in order if old.name in gained[path]]
+        return [*named[:_SHORTLIST], *order[:_SHORTLIST]]
+
+    def _stand_ins(self, olds: list[Piece], changes: Changes, home: str | None) -> set[str]:
+        """The names that took the old one's place where it was called."""
+        old = olds[0]
+        pairs = [blobs for path, blobs in changes.items() if all(blobs) and family_of(path) == family_of(old.path)]
+        if home and home != old.path:
+            pairs.append((old.blob, changes[home][1]))
+        own_lines = {line.strip() for each in olds for line in each.code.split("\n")}
+        swaps = (swap for before, after in pairs for swap in self.edits.replacements(old.name, before, after))
+        return {word for word, line in swaps if line not in own_lines and line != old.line.strip()}
+
+    def _namesakes(self, olds: list[Piece], commit: Commit) -> list[Match]:
+        """Definitions of the same name and much the same code, anywhere at a commit."""
+        if not olds:
+            return []
+        old = olds[0]
+        holders = self.history.files_with_word(commit, old.name)
+        kin = [path for path in holders if family_of(path) == family_of(old.path) and path != old.path]
+        return _best(
+            match
+            for path in nearest_first(kin, old.path)[:_MOST_SEARCHED]
+            for new in self.pieces.meant(path, self.history.blob(commit, path), read_symbol(old.name))
+            if (match := self.pieces.match(olds, new)).score >= _LIKE_THE_DELETED and match.old.has_substance
+        )
+
+    def _find_defining_line(self, place: Place, blob: str) -> bytes:
+        pieces = self.pieces.meant(place.path, blob, read_symbol(place.symbol))
+        return f"\n{pieces[0].line}".encode() if pieces else b"\0never"
+
+
+def _best(matches: Iterable[Match]) -> list[Match]:
+    return sorted(matches, key=lambda match: -match.score)[:3]
