@@ -14,7 +14,7 @@ MAX_DEPTH = 100
 Location = tuple[str | int, ...]
 
 
-class Scalar(Struct, frozen=True):
+class Scalar(Struct, frozen=True, gc=False):
     span: Span
     text: str
     style: Style
@@ -32,7 +32,7 @@ class Sequence(Struct, frozen=True):
     flow: bool
 
 
-class Entry(Struct, frozen=True):
+class Entry(Struct, frozen=True, gc=False):
     key: Scalar
     value: "Node"
 
@@ -44,7 +44,10 @@ class Mapping(Struct, frozen=True):
     flow: bool
 
     def entry(self, key: str) -> Entry | None:
-        return next((entry for entry in reversed(self.entries) if entry.key.text == key), None)
+        for entry in reversed(self.entries):
+            if entry.key.text == key:
+                return entry
+        return None
 
 
 Node = Scalar | Sequence | Mapping
@@ -95,12 +98,16 @@ def walk(node: Node, location: Location = ()) -> Iterator[tuple[Location, Node]]
 
 def repeated_entries(root: Node) -> Iterator[tuple[Mapping, Entry, Entry]]:
     """Each entry whose key already stands in its mapping, after that mapping and the earlier entry."""
-    for _, node in walk(root):
-        if isinstance(node, Mapping):
-            seen: dict[str, Entry] = {}
-            for entry in node.entries:
-                if (first := seen.setdefault(entry.key.text, entry)) is not entry:
-                    yield node, first, entry
+    if isinstance(root, Mapping):
+        seen: dict[str, Entry] = {}
+        for entry in root.entries:
+            if (first := seen.setdefault(entry.key.text, entry)) is not entry:
+                yield root, first, entry
+            if not isinstance(entry.value, Scalar):
+                yield from repeated_entries(entry.value)
+    elif isinstance(root, Sequence):
+        for item in root.items:
+            yield from repeated_entries(item)
 
 
 def dotted(location: Location) -> str:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from haive_lint.formats.edits import remove_entry, replace_source, replace_value, spell
+from haive_lint.formats.json_tree import remove_member
 from haive_lint.formats.scalars import OLD_BOOLEANS
 from haive_lint.formats.tree import Location, Mapping, Node, Scalar, Sequence, as_data, dotted, find
 from haive_lint.model.fix import Edit, Fix
@@ -27,6 +28,8 @@ _EXPECTED = {
     "string_type": "a string",
 }
 _BOOLEAN_WORDS = {**OLD_BOOLEANS, "true": True, "false": False}
+_NUMBER_AS_COMMENT = re.compile(r"[ \t]++#\d")
+_NUMBERS = {"int_type": "0|[1-9][0-9]*", "float_type": r"(?:0|[1-9][0-9]*)(?:\.[0-9]+)?"}
 
 
 class StrictModel(BaseModel):
@@ -127,10 +130,9 @@ def _wrong_value(model: type[BaseModel], source: Source, error: ErrorDetails, re
         choices = re.findall(r"'([^']*)'", error["ctx"]["expected"])
         message, fix = f"{name} must be one of {', '.join(choices)}", _choice_fix(source, node, choices)
     elif kind in _EXPECTED:
-        message, fix = (
-            f"{name} must be {_EXPECTED[kind]}, but is read as {_kind_of(node)}",
-            _type_fix(source, node, kind),
-        )
+        message = f"{name} must be {_EXPECTED[kind]}, but is read as {_kind_of(node)}"
+        holds_maps = _model_at(model, location) is not _model_at(model, location[:-1])
+        fix = None if holds_maps else _type_fix(source, node, kind)
     else:
         message = f"{name} {re.sub('^(?:Value error, |Input |String |List )', '', error['msg'])}"
         fix = repair(source, location, node) if repair else None
@@ -146,8 +148,10 @@ def _empty_value_fix(model: type[BaseModel], source: Source, location: Location,
     if kind == "list_type":
         return _safe("write an empty list", replace_source(source.path, entry.value, "[]"))
     field = _model_at(model, location[:-1]).model_fields.get(entry.key.text)
-    if field is None or field.is_required() or re.match(r"[ \t]+#\d", source.text[entry.value.span.end :][:40]):
+    if field is None or field.is_required() or _NUMBER_AS_COMMENT.match(source.text, entry.value.span.end):
         return None
+    if entry.key.style == "json":
+        return _safe("remove the key", remove_member(source.path, parent, entry))
     return _safe("remove the key", remove_entry(source.path, source.text, parent, entry))
 
 
@@ -168,7 +172,7 @@ def _type_fix(source: Source, node: Node, kind: str) -> Fix | None:
     if kind == "bool_type" and text.lower() in _BOOLEAN_WORDS:
         word = str(_BOOLEAN_WORDS[text.lower()]).lower()
         return _safe(f"write `{word}`", replace_source(path, node, word))
-    if kind in ("int_type", "float_type") and re.fullmatch("0|[1-9][0-9]*", text):
+    if kind in _NUMBERS and re.fullmatch(_NUMBERS[kind], text):
         return _safe("remove the quotes", replace_source(path, node, text))
     if kind == "list_type" and not text.startswith("-"):
         items = [item.strip() for item in text.split(",") if item.strip()]

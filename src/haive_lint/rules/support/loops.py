@@ -25,7 +25,7 @@ def loops_by_first_member(store: Store, *relations: str) -> dict[tuple[str, str]
     """By store and id. Each relation is a graph of its own."""
     graphs: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for note in filter(is_live, store.notes):
-        for link in note.links:
+        for link in () if note.container else note.links:
             if link.kind == "related" and link.relation in relations and store.named(link.target.text, note):
                 graphs[note.store, link.relation][note.id].append(link.target.text)
     loops = defaultdict(list)
