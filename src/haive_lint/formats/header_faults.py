@@ -9,7 +9,9 @@ from haive_lint.model.fix import Edit, Fix
 from haive_lint.model.problem import Problem
 from haive_lint.model.text import Span
 
-_BARE_CR = re.compile(r"\r(?!\n)")
+BARE_CR = re.compile(r"\r(?!\n)")
+CRLF = re.compile(r"\r\n")
+LINE_ENDS = "line ends"
 
 
 def fence_problems(path: str, text: str, header: Header, consequence: str) -> Iterator[Problem]:
@@ -29,6 +31,11 @@ def fence_problems(path: str, text: str, header: Header, consequence: str) -> It
         fix = Fix("write `---`", (Edit(path, header.closing, "---"),), safe=True)
         yield Problem(header.closing, "...", "the header is closed by `...`, not `---`", consequence, fix)
     if "\r" in (text[header.content.start - 1], text[header.content.end - 1]):
-        edits = tuple(Edit(path, Span(*match.span()), "\n") for match in _BARE_CR.finditer(text))
-        fix = Fix("end the lines with LF", edits, safe=True)
-        yield Problem(header.opening, "line ends", "the lines end in a bare CR", consequence, fix)
+        fix = line_end_fix(path, text, BARE_CR)
+        yield Problem(header.opening, LINE_ENDS, "the lines end in a bare CR", consequence, fix)
+
+
+def line_end_fix(path: str, text: str, ending: re.Pattern[str]) -> Fix:
+    """One edit and not one for each line, since the fix loop compares every pair of edits."""
+    span = Span(text.index("\r"), min(text.rindex("\r") + len("\r\n"), len(text)))
+    return Fix("end the lines with LF", (Edit(path, span, ending.sub("\n", span.of(text))),), safe=True)
