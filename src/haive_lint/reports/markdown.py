@@ -1,7 +1,6 @@
 """The Markdown report, for a job summary or a comment."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from haive_lint.model.finding import Finding, Result
@@ -24,13 +23,11 @@ def render(result: Result, limit: int = SUMMARY_BYTES, files_url: str = "", titl
     shown, folded = fold_decay(result)
     opening = f"## {markdown_prose(title)}\n\n{markdown_prose(summary(result, shown))}\n"
     remarks = (*([decay_line(folded)] if folded else ()), *result.remarks, *skipped_lines(result.skipped))
-    closing = "".join(f"- {brief_prose(remark)}\n" for remark in islice(remarks, _MOST_REMARKS))
-    if len(remarks) > _MOST_REMARKS:
-        closing += f"- and {len(remarks) - _MOST_REMARKS:,} more, which `haive-lint check` lists\n"
+    closing = bullets([brief_prose(remark) for remark in remarks], limit // 2, most=_MOST_REMARKS)
     table = ""
     if shown:
         worst_first = sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity))
-        rows = fitted(
+        rows = _fitted(
             [_row(finding, result.prefix, files_url) for finding in worst_first],
             limit - len(f"{opening}{closing}".encode()),
             lambda left: f"\nLeft out for size: {counted(left, 'more finding')}, which `haive-lint check` lists.\n",
@@ -39,12 +36,17 @@ def render(result: Result, limit: int = SUMMARY_BYTES, files_url: str = "", titl
     return "\n".join(filter(None, (opening, table, closing)))
 
 
-def fitted(lines: list[str], limit: int, last_line: Callable[[int], str]) -> Iterator[str]:
-    """As many whole lines as fit in `limit` bytes, then one that says how many did not."""
+def bullets(items: list[str], limit: int, most: int | None = None) -> str:
+    """A list of Markdown lines, in at most `limit` bytes."""
+    return "".join(_fitted([f"- {item}\n" for item in items], limit, lambda left: f"- and {left:,} more\n", most))
+
+
+def _fitted(lines: list[str], limit: int, last_line: Callable[[int], str], most: int | None = None) -> Iterator[str]:
+    """As many whole lines as fit in `limit` bytes, up to `most`, then one that says how many are left."""
     room = limit - _ROOM_FOR_LAST_LINE
     for number, line in enumerate(lines):
         room -= len(line.encode())
-        if room < 0:
+        if room < 0 or number == most:
             yield last_line(len(lines) - number)
             return
         yield line
@@ -64,7 +66,7 @@ def file_link(path: str, files_url: str, line: int | None = None) -> str:
 
 
 def _row(finding: Finding, prefix: str, files_url: str) -> str:
-    cells: Iterable[str] = (
+    cells = (
         f"{finding.severity}<br>{markdown_code(finding.rule)}",
         file_link(prefix + finding.path, files_url, finding.line),
         "<br>".join(map(brief_prose, (finding.message, *advice(finding, quote="`")))),
