@@ -79,7 +79,7 @@ def test_a_root_below_the_top_is_named_to_the_hook_and_the_action(repo):
         f"\ufeff{META}",
         f"---\n# Café 钩子 🙂\n{META}\n# Settings\nci:\n  skip: [identity]\n...\n",
         "repos:\n    -   repo: meta\n        hooks: [{id: identity}]  # why\n        # - id: later\nfail_fast: true\n",
-        "repos:\n  - repo: meta\n    hooks:\n      - id: identity\n        exclude: |\n          (?x)^(\n            a\n          )$\n\n",
+        f"{META}    exclude: |\n      (?x)^(\n        a\n      )$\n\n",
         "repos: # all of them\nfail_fast: true\n",
         "fail_fast: true",
         "# Nothing yet\n",
