@@ -8,12 +8,14 @@ from msgspec import Struct
 from haive_lint.formats.generated import find_generated
 from haive_lint.formats.markdown import Prose, scan_markdown, within
 from haive_lint.formats.mentions.scan import find_mentions
+from haive_lint.formats.mentions.words import part
 from haive_lint.formats.private import find_private, without
 from haive_lint.formats.suppressions import find_suppressions
 from haive_lint.model.mention import Mention
 from haive_lint.model.note import Document, Link, Note, Suppression
 from haive_lint.model.text import Span, Value
 
+_CURSOR_SCHEME = "mdc:"
 _NOT_A_FILE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*+:|#|//|$")
 
 
@@ -55,8 +57,14 @@ def read_body(text: str, start: int = 0) -> Body:
 
 def _file_links(prose: Prose, private: tuple[Span, ...]) -> Iterator[Link]:
     for destination in prose.destinations:
-        if not (_NOT_A_FILE.match(destination.text) or _is_hidden(prose, private, destination)):
-            yield Link("file", destination)
+        if _is_hidden(prose, private, destination):
+            continue
+        if destination.text.startswith(_CURSOR_SCHEME):
+            target = part(destination, len(_CURSOR_SCHEME), len(destination.text))
+        else:
+            target = destination
+        if not _NOT_A_FILE.match(target.text):
+            yield Link("file", target)
 
 
 def _is_hidden(prose: Prose, private: tuple[Span, ...], value: Value) -> bool:

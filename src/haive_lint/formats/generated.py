@@ -14,7 +14,7 @@ _LINE = re.compile(r"[^\r\n]++")
 _COMMENT_BANNER = re.compile(r"@generated|generated\s(?:by|from|file)|auto-?generated|do\snot\s(?:edit|modify)", re.I)
 _TEXT_BANNER = re.compile(
     r"\W*+(?:(?:note|warning)\W++)?(?:this\s(?:file|document)\s(?:is|was)\s(?:auto(?:matically)?[ -]?)?generated"
-    r"|(?:auto-?|code\s)?generated\b.{0,200}do\snot\sedit|do\snot\sedit\b.{0,200}generated)",
+    r"|(?:auto-?|code\s)?generated\b.{0,200}do\snot\sedit|do\snot\sedit\b.{0,200}generated\s(?:by|from))",
     re.I,
 )
 _ONLY_A_PART = re.compile(r"\b(?:between|markers?|outside|section|block)\b", re.I)

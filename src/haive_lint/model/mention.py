@@ -6,8 +6,11 @@ from msgspec import Struct
 
 from haive_lint.model.text import Value
 
-MentionKind = Literal["path", "entry", "import", "symbol", "script", "make", "just", "task"]
-"""`entry` is a line of a tree drawing. The last four are what a package manager, or the tool of that name, runs."""
+MentionKind = Literal["path", "name", "entry", "import", "symbol", "script", "make", "just", "task"]
+"""`name` is a file's name alone in running text, and `entry` a line of a tree drawing.
+
+The last four are what a package manager, or the tool of that name, runs.
+"""
 
 
 class Mention(Struct, frozen=True, array_like=True, gc=False):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Container
 from functools import cache
 
+from haive_lint.globs import covers
 from haive_lint.model.note import Note
 
 NAME = "instructions"
@@ -73,3 +74,8 @@ def _place(path: str) -> tuple[str, str, str]:
 @cache
 def _pattern() -> re.Pattern[str]:
     return re.compile(rf"(?<![^/])(?:{'|'.join(f'({place})' for _, _, place in _PLACES)})\Z")
+
+
+def loads_for(note: Note, path: str) -> bool:
+    """Whether one of a note's globs takes in a file."""
+    return path.startswith(note.base) and covers((glob.text for glob in note.load_globs), path[len(note.base) :])

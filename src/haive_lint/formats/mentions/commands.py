@@ -37,7 +37,8 @@ def in_commands(text: str, source: Span, *, wrapped: bool = False) -> Iterator[M
     for words in _commands(text, source, wrapped):
         program = words[0].text
         if program == "cd" and len(words) > 1:
-            yield from as_path(words[1], folder)
+            if words[1].text.strip("./-"):
+                yield Mention("path", words[1], folder)
             folder = posixpath.normpath(posixpath.join(folder, words[1].text))[:300]
         elif program not in _NAMES_NO_FILE:
             run = list(run_by(words, folder)) if program in RUNNERS else []

@@ -28,7 +28,11 @@ def find_mentions(text: str, prose: Prose) -> list[Mention]:
     found += (mention for code in prose.code_spans for mention in _in_code_span(text, code))
     found += (mention for block in prose.code_blocks for mention in _in_code_block(text, block))
     # A path that labels a link stands or falls with that link.
-    unlinked = (each for each in found if each.kind != "path" or not _LINK_LABEL_END.match(text, each.value.span.end))
+    unlinked = (
+        each
+        for each in found
+        if each.kind not in ("path", "name") or not _LINK_LABEL_END.match(text, each.value.span.end)
+    )
     return sorted(unlinked, key=lambda mention: mention.value.span)
 
 

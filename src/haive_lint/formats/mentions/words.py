@@ -86,8 +86,8 @@ def _in_bare_word(word: Value) -> Iterator[Mention]:
         if 1 < len(written) <= _LONGEST:
             yield Mention("import", part(word, 1, len(written)))
     elif "/" not in written:
-        if _FILE_ENDING.search(written):
-            yield from as_path(word)
+        if _FILE_ENDING.search(written) and "*" not in written:
+            yield Mention("name", word)
     elif not _TWO_WORDS.fullmatch(written) or _SOURCE_FOLDER.match(written):
         yield from as_path(word)
 

@@ -1,0 +1,55 @@
+"""One text kept in several files, so that one mistake in it is reported once."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from haive_lint.formats.markdown import within
+from haive_lint.model.note import Note
+from haive_lint.model.text import Span, Value
+from haive_lint.rules.api import Context
+
+_USUAL_SOURCES = ("AGENTS.md", "CLAUDE.md")
+
+
+def copies_of(note: Note, context: Context) -> list[Note]:
+    """The instruction files that say the very same for the same folder, with the likeliest source first."""
+    return context.shared(_copies).get(note.path, [note]) if note.instruction else [note]
+
+
+def is_repeated(value: Value, note: Note, context: Context) -> bool:
+    """Whether a link or mention is reported elsewhere: in the file that this one copies, or is generated from."""
+    if copies_of(note, context)[0] is not note:
+        return True
+    if not is_generated(value.span, note, context):
+        return False
+    return context.shared(_first_sayings).get((note.base, value.text)) != (note.path, value.span)
+
+
+def is_generated(span: Span, note: Note, context: Context) -> bool:
+    return within(context.store.documents[note.path].generated, span.start)
+
+
+def _copies(context: Context) -> dict[str, list[Note]]:
+    def likeliest_source(note: Note) -> tuple[bool, bool, str]:
+        return bool(context.store.documents[note.path].generated), not note.path.endswith(_USUAL_SOURCES), note.path
+
+    by_text: dict[tuple[str, ...], list[Note]] = defaultdict(list)
+    for note in sorted((note for note in context.store.notes if note.instruction), key=likeliest_source):
+        by_text[note.base, *note.body.lstrip("\ufeff").split()].append(note)
+    return {note.path: notes for notes in by_text.values() for note in notes}
+
+
+def _first_sayings(context: Context) -> dict[tuple[str, str], tuple[str, Span]]:
+    """Where each link or mention is first written by hand; failing that, first generated."""
+    by_hand: dict[tuple[str, str], tuple[str, Span]] = {}
+    generated: dict[tuple[str, str], tuple[str, Span]] = {}
+    for note in context.store.notes:
+        for value in _references(note) if not note.retired and copies_of(note, context)[0] is note else ():
+            sayings = generated if is_generated(value.span, note, context) else by_hand
+            sayings.setdefault((note.base, value.text), (note.path, value.span))
+    return generated | by_hand
+
+
+def _references(note: Note) -> Iterator[Value]:
+    yield from (link.target for link in note.links)
+    yield from (mention.value for mention in note.mentions)

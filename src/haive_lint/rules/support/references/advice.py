@@ -1,0 +1,85 @@
+"""Where a lost reference went, and the edit that leads there."""
+
+import posixpath
+import re
+
+from msgspec.structs import replace
+
+from haive_lint.code.names import read_symbol
+from haive_lint.code.paths import follow_path
+from haive_lint.code.symbols import follow_symbol
+from haive_lint.code.trail import Trail
+from haive_lint.model.fix import Edit, Fix
+from haive_lint.model.mention import Mention
+from haive_lint.model.note import Note
+from haive_lint.model.problem import Problem, Suggestion
+from haive_lint.rules.api import Context
+from haive_lint.rules.support.references.losses import Loss
+from haive_lint.rules.support.references.paths import LostPath, respelt
+from haive_lint.rules.support.references.runnables import LostRunnable, successor_of
+from haive_lint.rules.support.references.symbols import LostSymbol
+
+_MOST_DEFINITIONS_FOLLOWED = 3
+# Anything else might need quoting in a command, or end a link or a code span.
+_PLAIN = re.compile(r"[\w./@+*:$\[\]()-]++")
+
+
+def advise_on_loss(problem: Problem, mention: Mention, loss: Loss, note: Note, context: Context) -> Problem:
+    if isinstance(loss, LostPath):
+        return _on_path(problem, mention, loss, note, context)
+    if isinstance(loss, LostSymbol):
+        return _on_symbol(problem, loss, note, context)
+    return _on_runnable(problem, mention, loss, note, context)
+
+
+def how_it_ended(trail: Trail) -> str:
+    """For a problem's help, where no suggestion names the commit."""
+    if trail.deletion:
+        return trail.deletion.evidence
+    return f"gone since {trail.broken_by.label}" if trail.broken_by and not trail.leads else ""
+
+
+def _on_path(problem: Problem, mention: Mention, loss: LostPath, note: Note, context: Context) -> Problem:
+    trail = follow_path(context.history, loss.path, loss.origin.commit, exact=True)
+    written = mention.value.text
+    suggestions = [Suggestion(respelt(loss, written, lead.place.path), lead.evidence) for lead in trail.leads]
+    if mention.kind == "entry" and trail.leads and not _stays_on_its_branch(loss, written, trail.leads[0].place.path):
+        moves = tuple(Suggestion(lead.place.path, lead.evidence) for lead in trail.leads)
+        return replace(problem, suggestions=moves, help=how_it_ended(trail))
+    return _advised(problem, suggestions, trail.certain, how_it_ended(trail), note)
+
+
+def _stays_on_its_branch(loss: LostPath, written: str, new: str) -> bool:
+    branch = loss.path.removesuffix(posixpath.normpath(written).lstrip("/"))
+    return new.startswith(branch)
+
+
+def _on_symbol(problem: Problem, loss: LostSymbol, note: Note, context: Context) -> Problem:
+    paths = loss.paths[:_MOST_DEFINITIONS_FOLLOWED]
+    trails = [follow_symbol(context.history, path, problem.subject, loss.origin.commit, exact=True) for path in paths]
+    by_name: dict[str, Suggestion] = {}
+    for lead in (lead for trail in trails for lead in trail.leads):
+        name = read_symbol(lead.place.symbol).name
+        if name != problem.subject:
+            by_name.setdefault(name, Suggestion(name, lead.evidence))
+    certain = paths == loss.paths and all(trail.certain for trail in trails)
+    return _advised(problem, list(by_name.values()), certain, how_it_ended(trails[0]), note)
+
+
+def _on_runnable(problem: Problem, mention: Mention, loss: LostRunnable, note: Note, context: Context) -> Problem:
+    successor = successor_of(mention, loss, context.history)
+    if successor is None:
+        return problem
+    if not successor.name:
+        return replace(problem, help=f"removed in {successor.commit.label}")
+    likeness = "same command" if successor.same_command else "a like name, but another command"
+    evidence = f"renamed to `{successor.name}` in {successor.commit.label} ({likeness})"
+    return _advised(problem, [Suggestion(successor.name, evidence)], successor.same_command, "", note)
+
+
+def _advised(problem: Problem, suggestions: list[Suggestion], certain: bool, ending: str, note: Note) -> Problem:
+    """A memory's body may be telling history, so no fix is safe there."""
+    fix = None
+    if len(suggestions) == 1 and _PLAIN.fullmatch(new := suggestions[0].value):
+        fix = Fix(f"write `{new}`", (Edit(note.path, problem.span, new),), safe=certain and note.instruction)
+    return replace(problem, suggestions=tuple(suggestions), help=ending, fix=fix)

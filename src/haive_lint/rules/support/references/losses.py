@@ -1,0 +1,55 @@
+"""Every kind of mention behind one interface."""
+
+from functools import cache
+
+from haive_lint.code.manifests import runner_of
+from haive_lint.model.mention import Mention
+from haive_lint.model.note import Note
+from haive_lint.rules.api import Change, Context
+from haive_lint.rules.support.copies import copies_of
+from haive_lint.rules.support.references.paths import LostPath, lost_path, names_any
+from haive_lint.rules.support.references.runnables import LostRunnable, lost_runnable
+from haive_lint.rules.support.references.symbols import LostSymbol, lost_symbol, names_taken_out
+
+Loss = LostPath | LostSymbol | LostRunnable
+
+PATH_KINDS = ("path", "name", "entry", "import")
+
+
+def loss_of(mention: Mention, note: Note, context: Context) -> Loss | None:
+    """What a mention named when it was written, if it names nothing now. Any copy of the note may be the oldest."""
+    find = lost_path if mention.kind in PATH_KINDS else lost_symbol if mention.kind == "symbol" else lost_runnable
+    losses = (find(each, copy, context) for copy, each in in_every_copy(mention, note, context))
+    return next(filter(None, losses), None)
+
+
+def in_every_copy(mention: Mention, note: Note, context: Context) -> list[tuple[Note, Mention]]:
+    copies = copies_of(note, context)
+    if len(copies) == 1:
+        return [(note, mention)]
+    index = note.mentions.index(mention)
+    return [
+        (copy, copy.mentions[index])
+        for copy in copies
+        if index < len(copy.mentions) and copy.mentions[index].value.text == mention.value.text
+    ]
+
+
+def could_lose(note: Note, change: Change, context: Context) -> bool:
+    """Whether a change takes away something that the note might name."""
+    reach = context.shared(_Reach)
+    return any(reach.takes(mention, change) for mention in note.mentions)
+
+
+class _Reach:
+    def __init__(self, context: Context) -> None:
+        self._symbols = cache(lambda change: names_taken_out(change.paths, change.base, context))
+        self._names = cache(lambda change: frozenset(name for path in change.removed for name in path.split("/")))
+        self._runners = cache(lambda change: set(map(runner_of, change.paths)))
+
+    def takes(self, mention: Mention, change: Change) -> bool:
+        if mention.kind in PATH_KINDS:
+            return bool(change.removed) and names_any(mention, change.removed, self._names(change))
+        if mention.kind == "symbol":
+            return mention.value.text in self._symbols(change)
+        return mention.kind in self._runners(change)

@@ -1,0 +1,128 @@
+"""When words were written. It goes by the words, so reflowing a paragraph or moving it does not make them new."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec import Struct
+
+from haive_lint.formats.decoding import decode
+from haive_lint.formats.mentions.runners import RUNNERS
+from haive_lint.model.mention import Mention
+from haive_lint.model.note import Note
+from haive_lint.model.text import Span
+from haive_lint.repo.commits import Commit
+from haive_lint.repo.history import History
+from haive_lint.rules.api import Context
+
+_REACH = 200
+_PROSE_FILES = (".md", ".mdc", ".txt", "rules")
+_SENTENCE_END = re.compile(r"[.!?]\s|[。！？|]|\n[ \t>]*+(?:[-*+#]|\d++\.|\r?\n|```)")
+_THE_PAST = re.compile(
+    r"\b(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]|superseded|former(?:ly)?|previous(?:ly)?|old"
+    r"|legacy|gone|was|were|no\s++longer|used\s++to|(?:re-?create|re-?introduce|re-?add|bring\s++back))\b"
+    r"|删除|移除|废弃|重命名|不再|以前|原来|旧",
+    re.IGNORECASE,
+)
+
+
+class Origin(Struct, frozen=True):
+    commit: Commit
+    path: str
+    """The file that the words were written in."""
+
+
+def origin_of(mention: Mention, note: Note, context: Context) -> Origin | None:
+    """None if the words are new in this snapshot, or there is no history.
+
+    A sentence that is rewritten to tell of the past ("`a.py` was removed") counts as written then.
+    """
+    history = context.history
+    if not history.available:
+        return None
+    if not context.snapshot.is_tracked(note.path) and not history.touching(note.path):
+        return _traced(mention, note, context) or _of_untracked(mention, note, context)
+    return _traced(mention, note, context)
+
+
+def _of_untracked(mention: Mention, note: Note, context: Context) -> Origin | None:
+    """No commit dates a personal note, so it goes by the note's own date, or else by the last commit."""
+    history = context.history
+    if _tells_of_the_past(context.text(note.path), mention.value.span):
+        return None
+    commit = history.as_of(note.created) if note.created else history.graph.by_id[history.head.parents[0]]
+    return Origin(commit, note.path) if commit else None
+
+
+def _traced(mention: Mention, note: Note, context: Context) -> Origin | None:
+    history, text = context.history, context.text(note.path)
+    versions = history.shared(_Versions)
+    of_the_past = _tells_of_the_past(text, mention.value.span)
+    sentence = _sentence(text, mention.value.span).split()
+
+    def says_it(blob: str) -> bool:
+        old = versions.text(blob)
+        return any(not of_the_past or _tells_of_the_past(old, span) for span in _occurrences(mention, old))
+
+    def has_the_sentence(blob: str) -> bool:
+        old = versions.text(blob)
+        return any(_sentence(old, span).split() == sentence for span in _occurrences(mention, old))
+
+    graph = history.graph
+    commit, path = history.head, context.snapshot.resolve(note.path) or note.path
+    while True:
+        commit = next((each for each in graph.touching.get(path, ()) if graph.leads_to(each, commit)), commit)
+        parents = [graph.by_id[parent] for parent in commit.parents]
+        if earlier := next((parent for parent in parents if says_it(history.blob(parent, path))), None):
+            commit = earlier
+        elif parents and (source := next((p for p, blob in _sources(commit, path) if has_the_sentence(blob)), None)):
+            commit, path = parents[0], source
+        else:
+            return Origin(commit, path) if commit.id else None
+
+
+def _sources(commit: Commit, path: str) -> Iterator[tuple[str, str]]:
+    """The other prose files that a commit may have moved text out of, each with its old blob. Namesakes come first."""
+    name = path.rpartition("/")[2]
+    changed = [each for each, blobs in commit.changes.items() if blobs[0] and each.endswith(_PROSE_FILES)]
+    for each in sorted(changed, key=lambda each: (not each.endswith(name), bool(commit.changes[each][1]), each)):
+        if each != path:
+            yield each, commit.changes[each][0]
+
+
+class _Versions:
+    def __init__(self, history: History) -> None:
+        self.text = lru_cache(maxsize=1024)(lambda blob: decode(history.read(blob) or b"").text)
+
+
+def _occurrences(mention: Mention, text: str) -> Iterator[Span]:
+    written = mention.value.text
+    programs = {program for program, kind in RUNNERS.items() if kind == mention.kind}
+    joining = "_" if mention.kind == "symbol" else "_-/" if not programs else "_-/:"
+    start = text.find(written)
+    while start != -1:
+        end = start + len(written)
+        command = text[max(start - _REACH, 0) : start].rpartition("`")[2] if programs else ""
+        is_whole = not _joins(text[max(start - 2, 0) : start][::-1], joining) and not _joins(
+            text[end : end + 2], joining
+        )
+        if is_whole and (not programs or not programs.isdisjoint(command.split()[-8:])):
+            yield Span(start, end)
+        start = text.find(written, end)
+
+
+def _joins(beside: str, joining: str) -> bool:
+    """Whether the two characters beside a word, nearest first, make it part of a longer one."""
+    is_word = [each.isascii() and each.isalnum() for each in beside.ljust(2)]
+    return is_word[0] or (beside[:1] in tuple(joining) and is_word[1])
+
+
+def _sentence(text: str, span: Span) -> str:
+    before = _SENTENCE_END.split(text[max(span.start - _REACH, 0) : span.start])[-1]
+    after = _SENTENCE_END.split(text[span.end : span.end + _REACH])[0]
+    return f"{before}{span.of(text)}{after}".rstrip().rstrip(".")
+
+
+def _tells_of_the_past(text: str, span: Span) -> bool:
+    words = _sentence(text, span).replace(span.of(text), "").split()
+    return bool(_THE_PAST.search(" ".join(word for word in words if "/" not in word and "`" not in word)))

@@ -1,0 +1,137 @@
+"""Paths, globs, imports and the entries of tree drawings."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from haive_lint.globs import glob_matcher, is_glob
+from haive_lint.model.mention import Mention
+from haive_lint.model.note import Note
+from haive_lint.repo.history import History
+from haive_lint.rules.api import Context
+from haive_lint.rules.support.references.origins import Origin, origin_of
+
+
+class LostPath(Struct, frozen=True):
+    origin: Origin
+    path: str
+    """What the words named when they were written, from the root."""
+    start: str | None
+    """The folder that they lead from today. None if they were only the end of the path."""
+
+
+def lost_path(mention: Mention, note: Note, context: Context) -> LostPath | None:
+    written, history = mention.value.text, context.history
+    if mention.kind == "name" and not note.instruction:
+        return None
+    starts = _starts(mention, note.path, note.base)
+    if any(_exists(_joined(start, written), context) for start in starts):
+        return None
+    if not is_glob(written) and last_name(written) not in history.shared(_lost_names):
+        return None
+    origin = origin_of(mention, note, context)
+    if origin is None:
+        return None
+    for start, old_start in zip(starts, _starts(mention, origin.path, _base_then(note, origin)), strict=True):
+        path = _joined(old_start, written)
+        if history.existed(origin.commit, path) and not (mention.kind == "import" and _is_handle(path, history)):
+            # If the folder that a command changes to is gone, that is the one fault.
+            is_unreachable = mention.kind == "path" and not context.snapshot.exists(start)
+            is_lost = ".." in written or not _exists(path, context)
+            return LostPath(origin, path, start) if is_lost and not is_unreachable else None
+    may_be_an_ending = mention.partial and not is_glob(written) and (note.instruction or "/" in written)
+    return _lost_ending(mention, origin, context) if may_be_an_ending else None
+
+
+def names_any(mention: Mention, removed: Iterable[str], names: frozenset[str]) -> bool:
+    """Whether it could name one of some removed files. `names` are their names and their folders'."""
+    written = mention.value.text
+    if not is_glob(written):
+        return last_name(written) in names
+    return any(map(glob_matcher(f"**/{written.lstrip('./').rstrip('/')}", extended=True), removed))
+
+
+def respelt(lost: LostPath, written: str, new: str) -> str:
+    """A new path from the root, to stand in the old one's place."""
+    if lost.start is not None:
+        return written_like(written, new, lost.start)
+    depth = posixpath.normpath(written).count("/") + 1
+    left_out = "/".join(lost.path.split("/")[:-depth]) if depth > 1 else posixpath.dirname(new)
+    return written_like(written, new, left_out if new.startswith(f"{left_out}/") else "")
+
+
+def written_like(written: str, new: str, start: str) -> str:
+    """A path as seen from a folder, with the `./` or the slashes around another."""
+    spelt = posixpath.relpath(f"/{new}", f"/{start}")
+    lead = "/" if written.startswith("/") else "./" if written.startswith("./") and not spelt.startswith("../") else ""
+    return f"{lead}{spelt}{'/' * written.endswith('/')}"
+
+
+def last_name(written: str) -> str:
+    return written.rstrip("/").rpartition("/")[2]
+
+
+def _starts(mention: Mention, note_path: str, base: str) -> list[str]:
+    """The folders that a mention may lead from, likeliest first."""
+    own = posixpath.dirname(note_path)
+    if mention.value.text.startswith("/"):
+        return [base, ""]
+    folders = [own, base, ""] if mention.kind == "import" or mention.value.text.startswith("../") else [base, own, ""]
+    below = [mention.folder]
+    if mention.kind == "entry" and mention.folder:
+        # The top of a drawing is often the project's name.
+        below.append(mention.folder.partition("/")[2])
+    elif mention.folder:
+        # A block of commands is often a list to pick from, so a `cd` may not hold for the next line.
+        below.append("")
+    return [posixpath.join(folder, each) for each in below for folder in folders]
+
+
+def _base_then(note: Note, origin: Origin) -> str:
+    from_base = note.path.removeprefix(note.base)
+    return origin.path.removesuffix(from_base) if f"/{origin.path}".endswith(f"/{from_base}") else note.base
+
+
+def _joined(start: str, written: str) -> str:
+    return posixpath.normpath(posixpath.join(start, written.lstrip("/")))
+
+
+def _exists(path: str, context: Context) -> bool:
+    if is_glob(path):
+        return any(any(context.snapshot.matching(each, extended=True)) for each in (path, f"{path}/**"))
+    return context.snapshot.kind(path) not in ("missing", "outside")
+
+
+def _is_handle(path: str, history: History) -> bool:
+    """An import names a file, so `@docs` is a team, whatever folders there are."""
+    return "/" not in path and path not in history.graph.touching
+
+
+def _lost_ending(mention: Mention, origin: Origin, context: Context) -> LostPath | None:
+    """The one path that ended so, if none does now."""
+    ending = posixpath.normpath(posixpath.join("/", mention.folder, mention.value.text))
+    history = context.history
+    ever = [path for path in history.shared(_paths_by_name).get(last_name(ending), ()) if path.endswith(ending)]
+    if any(context.snapshot.exists(path) for path in ever):
+        return None
+    then = [path for path in ever if history.existed(origin.commit, path)]
+    return LostPath(origin, then[0], None) if len(then) == 1 else None
+
+
+def _paths_by_name(history: History) -> dict[str, set[str]]:
+    """Every file and folder there has been."""
+    paths: dict[str, set[str]] = defaultdict(set)
+    for file in history.graph.touching:
+        path = file
+        while path and path not in paths[last_name(path)]:
+            paths[last_name(path)].add(path)
+            path = path.rpartition("/")[0]
+    return paths
+
+
+def _lost_names(history: History) -> frozenset[str]:
+    """The names of the files that are gone, and of the folders above them."""
+    gone = history.graph.touching.keys() - history.snapshot.files.keys() if history.available else ()
+    return frozenset(name for path in gone for name in path.split("/"))

@@ -1,0 +1,95 @@
+"""Functions, types and constants. Prose seldom says where one is, so it is gone only when no code has the word."""
+
+import re
+from collections import defaultdict
+from functools import cache
+
+from msgspec import Struct
+
+from haive_lint.code.words import WordFinder, is_code
+from haive_lint.model.mention import Mention
+from haive_lint.model.note import Note
+from haive_lint.repo.history import History
+from haive_lint.repo.snapshot import Snapshot
+from haive_lint.rules.api import Context, is_current
+from haive_lint.rules.support.references.origins import Origin, origin_of
+
+_DEFINING_WORDS = rb"\b(?:class|data|def|defn|defun|fn|fun|func|function|proc|struct|sub|type)[ \t]++"
+_MOST_FILES_PARSED = 20
+
+
+class LostSymbol(Struct, frozen=True):
+    origin: Origin
+    paths: tuple[str, ...]
+    """The files that defined it when it was written."""
+
+
+def lost_symbol(mention: Mention, note: Note, context: Context) -> LostSymbol | None:
+    name, history = mention.value.text, context.history
+    if not context.snapshot.commits or name in context.shared(_in_use):
+        return None
+    origin = origin_of(mention, note, context)
+    if origin is None:
+        return None
+    holders = context.shared(_Past).holders(origin.commit.id).get(name, [])[:_MOST_FILES_PARSED]
+    paths = tuple(path for path in holders if _defines(path, name, origin, history))
+    return LostSymbol(origin, paths) if paths else None
+
+
+def names_taken_out(paths: frozenset[str], base: Snapshot, context: Context) -> set[str]:
+    """The mentioned names that some changed files held and hold no more."""
+    finder, history = context.shared(_finder), context.history
+    changed = [path for path in paths if path in base.files and _is_source(path, context)]
+    before = {name for path in changed for name in finder.in_blob(base.files[path])}
+    after = (
+        finder.in_blob(history.current_blob(path)) for path in changed if before and path in context.snapshot.files
+    )
+    return before.difference(*after)
+
+
+def _defines(path: str, name: str, origin: Origin, history: History) -> bool:
+    from haive_lint.code.sources import presence
+
+    found = presence(history, path, name, origin.commit)
+    if found != "unparsed":
+        return found == "defined"
+    definition = _DEFINING_WORDS + re.escape(name.encode()) + rb"\b"
+    return bool(re.search(definition, history.content(origin.commit, path) or b""))
+
+
+def _finder(context: Context) -> WordFinder:
+    mentions = (mention for note in context.store.notes if is_current(note) for mention in note.mentions)
+    return WordFinder((mention.value.text for mention in mentions if mention.kind == "symbol"), context.history)
+
+
+def _in_use(context: Context) -> set[str]:
+    finder, history = context.shared(_finder), context.history
+    sources = (path for path in context.snapshot.files if _is_source(path, context))
+    return {name for path in sources for name in finder.in_blob(history.current_blob(path))}
+
+
+def _is_source(path: str, context: Context) -> bool:
+    return is_code(path) and path not in context.store.documents
+
+
+class _Past:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.holders = cache(self._holders)
+        # A file that was added once and is still there has lost nothing.
+        self._changed = [
+            path
+            for path, commits in context.history.graph.touching.items()
+            if len(commits) > 1 and _is_source(path, context)
+        ]
+
+    def _holders(self, commit_id: str) -> dict[str, list[str]]:
+        """The names that files held at a commit, if those files have changed since."""
+        history, finder = self._context.history, self._context.shared(_finder)
+        commit = history.graph.by_id[commit_id]
+        holders = defaultdict(list)
+        for path in self._changed:
+            if (blob := history.blob(commit, path)) and blob != history.current_blob(path):
+                for name in finder.in_blob(blob):
+                    holders[name].append(path)
+        return holders

@@ -1,0 +1,100 @@
+"""Symbols, package scripts, make targets, recipes and tasks in prose."""
+
+import json
+
+import pytest
+
+FUNCTION = "def {}(order, rate):\n    total = order.amount * rate\n    return round(total, 2)\n"
+
+
+def package(name="shop", **scripts):
+    return json.dumps({"name": name, "scripts": {key.replace("_", ":"): value for key, value in scripts.items()}})
+
+
+def subjects(run):
+    return [finding["subject"] for finding in run.findings]
+
+
+def test_a_renamed_function_is_followed_past_comments_and_changelogs(repo):
+    text = "Call `{0}`, `{0}(order, 0.2)` or `tax.{0}()`; see `src/tax.py:{0}`.\n"
+    repo.commit({"src/tax.py": FUNCTION.format("calc_tax"), "AGENTS.md": text.format("calc_tax")})
+    repo.write({"src/tax.py": "# once calc_tax\n" + FUNCTION.format("compute_tax"), "CHANGELOG.md": "calc_tax\n"})
+    repo.git("add", "-A")
+    run = repo.check("--staged")
+    assert [(each["severity"], each["fix"]) for each in run.findings] == [("warning", "safe")] * 4
+    repo.commit(message="Tidy names")
+    assert "Tidy names" in repo.lint("check").out
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == text.format("compute_tax")
+
+
+def test_a_name_that_was_only_used_or_is_still_there_is_not_dead(repo):
+    before = "from lib import useThing\n\n" + FUNCTION.format("calc_tax")
+    repo.commit({"a.py": before, "AGENTS.md": "`useThing`, `calc_tax`, `neverThere`\n"})
+    repo.commit({"a.py": None, "tax.zig": "fn calc_tax() void {}\n"})
+    assert repo.check().findings == []
+
+
+def test_a_deleted_test_in_a_command_is_noticed(repo):
+    test = 'package a\n\nimport "testing"\n\nfunc TestTotals(t *testing.T) {}\n'
+    repo.commit({"a_test.go": test, "AGENTS.md": "Run `go test . -run\nTestTotals`.\n"})
+    repo.commit({"a_test.go": None})
+    assert subjects(repo.check()) == ["TestTotals"]
+
+
+@pytest.mark.parametrize("command", ["npm run", "pnpm", "yarn run", "CI=1 bun run", "pnpm --filter shop"])
+def test_only_the_name_of_a_renamed_script_changes(repo, command):
+    text = f"Before rebuilding the build, run `{command} {{}}`.\n"
+    repo.commit({"package.json": package(build="vite build"), "AGENTS.md": text.format("build")})
+    repo.commit({"package.json": package(build_web="vite build", lint="eslint")})
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == text.format("build:web")
+
+
+def test_a_script_that_changed_with_its_name_is_only_a_guess(repo):
+    repo.commit({"package.json": package(build="vite build"), "AGENTS.md": "`npm run build`\n"})
+    repo.commit({"package.json": package(build_web="rollup")})
+    assert [(each["severity"], each["fix"]) for each in repo.check().findings] == [("warning", "unsafe")]
+
+
+def test_a_script_is_looked_for_where_the_command_runs(repo):
+    files = {"package.json": package(build="a"), "web/package.json": package("web", build="b", dev="c")}
+    repo.commit({**files, "AGENTS.md": "`npm run build`, `cd web && npm run build`, `npm run dev`\n"})
+    repo.commit({"package.json": package()})
+    assert [each["column"] for each in repo.check().findings] == [10]
+
+
+def test_an_unreadable_manifest_loses_no_script(repo):
+    repo.commit({"package.json": package(build="a"), "AGENTS.md": "`npm run build`\n"})
+    repo.commit({"package.json": "{"})
+    assert repo.check().findings == []
+
+
+@pytest.mark.parametrize(
+    "path, source, command",
+    [
+        ("Makefile", ".PHONY: {0}\n{0}: deps ## Check\n\truff check .\n", "make -j 4 V=1"),
+        ("justfile", "{0} target='.':\n    ruff check\n", "just"),
+        ("Taskfile.yml", "tasks:\n  {0}:\n    cmds: [ruff check]\n", "task"),
+    ],
+)
+def test_a_renamed_target_is_followed(repo, path, source, command):
+    text = f"Always make lint pass.\n\n```bash\n{command} {{}}\n```\n"
+    repo.commit({path: source.format("lint"), "AGENTS.md": text.format("lint")})
+    repo.commit({path: source.format("style")})
+    repo.commit({path: source.format("check")})
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == text.format("check")
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        {"Makefile": "include mk/*.mk\n", "mk/test.mk": "test-unit:\n\tpytest\n"},
+        {"Makefile": "test-%:\n\tpytest tests/$*\n"},
+    ],
+)
+def test_a_target_that_still_runs_is_not_dead(repo, after):
+    repo.commit({"Makefile": "test-unit:\n\tpytest\n", "AGENTS.md": "`make test-unit`\n"})
+    repo.commit(after)
+    assert repo.check().findings == []

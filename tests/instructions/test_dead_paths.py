@@ -1,0 +1,156 @@
+"""Paths, globs and imports in prose."""
+
+import pytest
+
+from haive_lint.rules.support.samples import memory
+
+CODE = "def total(order):\n    return sum(line.price for line in order.lines)\n"
+
+
+def subjects(run):
+    return [finding["subject"] for finding in run.findings]
+
+
+def test_every_way_to_write_a_path_is_followed(repo):
+    text = """\
+Read `{0}/a.py`, **{0}/a.py** and ./{0}/a.py. Also `{0}/a.py:12`, `{0}/` and `{0}/*.py`.
+见{0}/a.py文件。Import @{0}/a.py, then run `pytest {0}/a.py::total --cov={0}/a.py` or `go test ./{0}/...`.
+
+```sh
+$ cd {0} && python a.py  # billing/a.py is history here
+```
+"""
+    repo.commit({"billing/a.py": CODE, "AGENTS.md": text.format("billing")})
+    repo.move("billing", "money")
+    repo.commit(message="Rename billing")
+
+    run = repo.check()
+    assert run.code == 1
+    assert {(each["rule"], each["severity"], each["fix"]) for each in run.findings} == {
+        ("dead-reference", "error", "safe")
+    }
+    assert "Rename billing" in repo.lint("check").out
+    assert repo.check("--fix").code == 0
+    assert repo.read("AGENTS.md") == text.format("money")
+
+
+def test_what_never_resolved_is_left_alone(repo):
+    text = """\
+Use read/write locks, `github.com/acme/ui`, `src/<name>.py`, `/etc/hosts`, `~/.config/app.toml` and `plans/next.md`.
+See https://example.com/src/a.py. <!-- `src/a.py` -->
+
+```python
+open("src/a.py")
+```
+
+Run `touch src/a.py` or `gen -o src/a.py`.
+"""
+    repo.commit({"src/a.py": CODE, "AGENTS.md": text})
+    repo.commit({"src/a.py": None})
+    assert repo.check().findings == []
+
+
+def test_a_longer_name_is_not_taken_for_a_shorter_one(repo):
+    text = "The widget (see ui/card.tsx) is in ./ui/card.tsx.\n"
+    repo.commit({"ui/card.ts": "a\n", "ui/card.tsx": "b\n", "AGENTS.md": text})
+    repo.commit({"ui/card.ts": None})
+    assert repo.check("--fix").findings == []
+    assert repo.read("AGENTS.md") == text
+
+
+def test_only_the_import_among_at_signs_counts(repo):
+    text = "Ask @dana, mark it @Deprecated, install @acme/ui, then read @Makefile\n"
+    repo.commit({"Makefile": "all:\n", "dana/notes.txt": "x\n", "CLAUDE.md": text})
+    assert repo.check().findings == []
+    repo.commit({"Makefile": None, "dana/notes.txt": None})
+    assert subjects(repo.check()) == ["Makefile"]
+
+
+def test_a_slash_between_two_words_is_prose(repo):
+    files = {"guides/release.md": "x\n", "client/server/a.py": CODE}
+    repo.commit({**files, "AGENTS.md": "- guides/release.md\n- client/server split\n"})
+    repo.commit(dict.fromkeys(files))
+    assert subjects(repo.check()) == ["guides/release.md"]
+
+
+def test_a_nested_file_keeps_its_own_starting_point(repo):
+    repo.commit(
+        {
+            "web/src/a.py": CODE,
+            "tools/b.sh": "set -eu\nruff check .\npytest -q tests\n",
+            "web/AGENTS.md": "`src/a.py`, `../tools/b.sh`\n",
+        }
+    )
+    repo.move("web/src/a.py", "web/lib/a.py")
+    repo.move("tools/b.sh", "bin/b.sh")
+    repo.check("--fix")
+    assert repo.read("web/AGENTS.md") == "`lib/a.py`, `../bin/b.sh`\n"
+
+
+def test_a_file_named_alone_is_dead_only_when_no_file_has_the_name(repo):
+    repo.commit({"src/tax/rates.py": CODE, "AGENTS.md": "Rates are in `rates.py`.\n"})
+    repo.move("src/tax/rates.py", "src/rates.py")
+    repo.commit()
+    assert repo.check().findings == []
+    repo.move("src/rates.py", "src/levies.py")
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == "Rates are in `levies.py`.\n"
+
+
+def test_a_tree_drawing_is_read_by_its_branches(repo):
+    tree = "```\nshop/\n├── src/\n│   ├── {}  # totals\n│   └── later.py\n└── old/\n    └── b.py\n```\n"
+    repo.commit({"src/a.py": CODE, "old/b.py": "B = 1\n", "AGENTS.md": tree.format("a.py")})
+    repo.commit({"src/a.py": None, "src/c.py": CODE, "old/b.py": None})
+    assert subjects(repo.check()) == ["a.py", "old/"]
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == tree.format("c.py")
+
+
+def test_a_tree_entry_that_left_its_branch_has_no_fix(repo):
+    repo.commit({"src/a.py": CODE, "src/b.py": "B = 1\n", "AGENTS.md": "```\nsrc/\n  a.py\n  b.py\n```\n"})
+    repo.move("src/a.py", "lib/a.py")
+    (finding,) = repo.check().findings
+    assert (finding["fix"], finding["suggestions"][0]["value"]) == (None, "lib/a.py")
+
+
+def test_an_ignored_path_is_skipped(repo):
+    repo.commit({"dist/app.js": "x\n", "AGENTS.md": "The bundle is `dist/app.js`.\n"})
+    repo.commit({"dist/app.js": None, ".gitignore": "dist/\n"})
+    run = repo.check()
+    assert run.findings == []
+    assert [each["subject"] for each in run.json["skipped"]] == ["dist/app.js"]
+
+
+def test_an_excluded_folder_is_not_checked_but_still_resolves(repo):
+    repo.commit(
+        {
+            ".haive-lint.toml": 'exclude = ["third_party/**"]\n',
+            "third_party/x/AGENTS.md": "`src/a.py` and [gone](gone.md)\n",
+            "third_party/x/src/a.py": CODE,
+            "AGENTS.md": "See `third_party/x/AGENTS.md`.\n",
+        }
+    )
+    repo.commit({"third_party/x/src/a.py": None})
+    assert repo.check().findings == []
+
+
+def test_in_a_memory_it_is_a_warning_with_an_unsafe_fix(repo):
+    repo.commit({"src/a.py": CODE, **memory(body="Totals come from `src/a.py`.")})
+    repo.move("src/a.py", "src/b.py")
+    assert [(each["severity"], each["fix"]) for each in repo.check().findings] == [("warning", "unsafe")]
+
+
+def test_a_staged_move_is_followed_and_not_the_namesake(repo):
+    repo.commit({"src/step/locks.rs": CODE, "other/locks.rs": "fn x() {}\n", "AGENTS.md": "`src/step/locks.rs`\n"})
+    repo.move("src/step/locks.rs", "src/locks.rs")
+    (finding,) = repo.check("--staged").findings
+    assert (finding["fix"], finding["suggestions"][0]["value"]) == ("safe", "src/locks.rs")
+
+
+@pytest.mark.parametrize("start, end", [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_a_fix_keeps_the_mark_and_the_line_ends(repo, start, end):
+    text = f"{start}# Guide{end}{end}```sh{end}python lib/{{}}.py{end}```{end}"
+    repo.commit({"lib/a.py": CODE, "AGENTS.md": text.format("a")})
+    repo.move("lib/a.py", "lib/b.py")
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == text.format("b")

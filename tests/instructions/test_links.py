@@ -1,0 +1,48 @@
+"""Relative Markdown links."""
+
+from haive_lint.rules.support.samples import memory
+
+GUIDE = "# Guide\n\nHow to cut a release, step by step.\n"
+
+
+def test_a_link_is_followed_with_its_label_and_fragment(repo):
+    text = "[`../docs/{0}`](../docs/{0}#steps), [root](/docs/{0}) and [it][guide].\n\n[guide]: ../docs/{0}\n"
+    repo.commit({"docs/old.md": GUIDE, "web/AGENTS.md": text.format("old.md")})
+    repo.move("docs/old.md", "docs/new.md")
+    assert repo.check().rules == ["broken-link"] * 3
+    repo.check("--fix")
+    assert repo.read("web/AGENTS.md") == text.format("new.md")
+
+
+def test_a_new_name_with_a_space_stays_one_link(repo):
+    repo.commit({"a b.md": GUIDE, "AGENTS.md": "[guide](a%20b.md)\n"})
+    repo.move("a b.md", "c (d).md")
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == "[guide](c%20%28d%29.md)\n"
+
+
+def test_a_link_in_a_memory_is_safe_to_mend(repo):
+    repo.commit({"docs/old.md": GUIDE, **memory(body="See [the guide](../../../docs/old.md).")})
+    repo.move("docs/old.md", "docs/new.md")
+    assert [each["suggestions"][0]["value"] for each in repo.check().findings] == ["../../../docs/new.md"]
+
+
+def test_what_is_not_a_link_to_a_file_here(repo):
+    text = """\
+[web](https://example.com/a.md) [top](#top) [home](~/.config/app.toml) [text](url) [a](docs/{name}.md)
+[b](path/to/file.md) [c](www.example.com/a) [line](src/a.py:12) [cursor](mdc:src/a.py) `[code](gone.md)`
+
+```
+[fenced](gone.md)
+```
+"""
+    repo.commit({"AGENTS.md": text, "src/a.py": "A = 1\n"})
+    run = repo.check()
+    assert run.findings == []
+    assert "~/.config/app.toml" in [each["subject"] for each in run.json["skipped"]]
+
+
+def test_a_link_that_never_led_anywhere_is_reported(repo):
+    repo.commit({"AGENTS.md": "[guide](docs/guide.md), [licence](LICENSE), [x](mdc:src/a.py)\n", "LICENSE": "MIT\n"})
+    repo.commit({"LICENSE": None})
+    assert [each["subject"] for each in repo.check().findings] == ["docs/guide.md", "LICENSE", "src/a.py"]
