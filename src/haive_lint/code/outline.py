@@ -44,17 +44,21 @@ def parse(text: str, language: Language) -> "SgNode":
 def read_outline(text: str, language: Language) -> Outline:
     root = parse(text, language)
     definitions = tuple(definition for definition, _ in find_definitions(root, language))
-    return Outline(without_comments(text, root, language), definitions, root.find(kind="ERROR") is not None)
+    return Outline(_without_comments(text, root, language), definitions, root.find(kind="ERROR") is not None)
 
 
-def without_comments(text: str, root: "SgNode", language: Language) -> str:
+def _without_comments(text: str, root: "SgNode", language: Language) -> str:
     pieces, done = [], 0
-    for span in map(span_of, _find_any(root, list(language.comments))):
+    for span in map(span_of, find_comments(root, language)):
         if span.start >= done:
             blank = "\n".join(" " * len(line) for line in span.of(text).split("\n"))
             pieces += [text[done : span.start], blank]
             done = span.end
     return "".join(pieces) + text[done:]
+
+
+def find_comments(root: "SgNode", language: Language) -> list["SgNode"]:
+    return _find_any(root, list(language.comments))
 
 
 def find_definitions(root: "SgNode", language: Language) -> Iterator[tuple[Definition, list["SgNode"]]]:

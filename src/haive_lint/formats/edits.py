@@ -21,7 +21,7 @@ def spell(text: str, style: Style) -> str:
     if style == "text":
         return text
     if style in ("json", "double") or not text.isprintable():
-        return json.dumps(text, ensure_ascii=not text.isprintable())
+        return "".join(_escaped(character, style) for character in json.dumps(text, ensure_ascii=False))
     fits_bare = is_string_everywhere(text) and not _UNSAFE_BARE.search(text)
     if fits_bare and (style == "plain" or (style == "flow" and not _UNSAFE_IN_FLOW.search(text))):
         return text
@@ -102,6 +102,13 @@ def line_start(text: str, offset: int) -> int:
 def line_end(text: str, offset: int) -> int:
     match = LINE_END.search(text, offset)
     return match.start() if match else len(text)
+
+
+def _escaped(character: str, style: Style) -> str:
+    if character.isprintable():
+        return character
+    # JSON spells a character above U+FFFF as two halves, which most YAML readers don't join.
+    return f"\\U{ord(character):08X}" if ord(character) > 0xFFFF and style != "json" else json.dumps(character)[1:-1]
 
 
 def _block_item_lead(text: str, item: Span) -> re.Match[str] | None:

@@ -27,8 +27,12 @@ class Graph:
                 index[path].append(commit)
         return dict(index)
 
+    def last_change(self, commit: Commit, path: str) -> Commit | None:
+        """The commit itself or the nearest of its first parents that changed a file."""
+        return next((each for each in self.touching.get(path, ()) if self.leads_to(each, commit)), None)
+
     def blob(self, commit: Commit, path: str) -> str:
-        last = next((each for each in self.touching.get(path, ()) if self.leads_to(each, commit)), None)
+        last = self.last_change(commit, path)
         return last.changes[path][1] if last else ""
 
     def leads_to(self, older: Commit, newer: Commit) -> bool:
