@@ -20,7 +20,7 @@ from haive_lint.repo.snapshot import blob_id
 MODEL_VARIABLE = "HAIVE_LINT_MODEL"
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
-_WEIGHTS, _VOCABULARY = "onnx/model.onnx", "tokenizer.json"
+_WEIGHTS, _VOCABULARY = "onnx/model_quantized.onnx", "tokenizer.json"
 _MOST_TOKENS = 256
 
 Vector = NDArray[numpy.float32]

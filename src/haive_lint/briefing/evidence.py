@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from haive_lint.briefing.focus import Focus
+from haive_lint.code.paths import follow_path
 from haive_lint.globs import covers, is_glob
 from haive_lint.model.note import Note
 from haive_lint.repo.churn import change_rates
@@ -41,7 +42,7 @@ class _Tie(Struct, frozen=True):
 
 def file_evidence(notes: Sequence[Note], focus: Focus, context: Context) -> dict[int, Evidence]:
     """The best evidence for each note that has any, by its place in `notes`."""
-    ties = {at: found for at, note in enumerate(notes) if focus.paths and (found := _ties(note, focus))}
+    ties = {at: found for at, note in enumerate(notes) if focus.paths and (found := _ties(note, focus, context))}
     if not ties:
         return {}
     rates = change_rates(context.snapshot, context.cache)
@@ -66,11 +67,12 @@ def module_files(name: str, base: str, focus: Focus) -> list[str]:
     return [path for path in inside if f"/{name}/" in f"/{path.removeprefix(base)}"]
 
 
-def _ties(note: Note, focus: Focus) -> list[_Tie]:
+def _ties(note: Note, focus: Focus, context: Context) -> list[_Tie]:
     if note.historical:
         return []
     anchors = [note.from_root(value.text) for value in (*note.anchor.paths, *note.anchor.sensor_paths)]
     ties = [_Tie(_ANCHORED, "anchored to", path, focus.covered_by(path)) for path in anchors]
+    ties += [moved for tie in ties if not tie.files for moved in _where_it_went(tie.pattern, focus, context)]
     if note.load_globs:
         globs = [value.text for value in note.load_globs]
         files = [path for path in focus.covered_by(note.base or ".") if covers(globs, path[len(note.base) :])]
@@ -86,13 +88,21 @@ def _ties(note: Note, focus: Focus) -> list[_Tie]:
     return [tie for tie in ties if tie.files]
 
 
+def _where_it_went(path: str, focus: Focus, context: Context) -> Iterator[_Tie]:
+    """A note that was not mended when its file moved is still about that file."""
+    if is_glob(path) or context.snapshot.kind(path) != "missing" or context.snapshot.is_ignored(path):
+        return
+    for lead in follow_path(context.history, path).leads[:1]:
+        new = lead.place.path
+        yield _Tie(_ANCHORED, f"anchored to `{path}`, which went to", new, focus.covered_by(new))
+
+
 def _direct_hits(note: Note, ties: Sequence[_Tie], focus: Focus, context: Context) -> Iterator[Evidence]:
     for tie in (tie for tie in ties if tie.strength == _ANCHORED):
         if all(map(focus.is_removed, tie.files)) and not _files_of(tie.pattern, context):
             yield Evidence(_CERTAIN, f"anchored to `{tie.pattern}`, which this change moves or deletes", tie.files)
         for symbol in (value.text for value in note.anchor.symbols if value.text):
-            word = re.compile(rf"(?<!\w){re.escape(symbol)}(?!\w)")
-            if file := next((file for file in tie.files if word.search(focus.changed_text(file))), None):
+            if file := next((file for file in tie.files if focus.touches(file, symbol)), None):
                 yield Evidence(_CERTAIN, f"anchored to `{symbol}` in `{file}`, which this change touches", tie.files)
 
 

@@ -3,19 +3,24 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from haive_lint.cache import Cache
+from haive_lint.code.names import Symbol, has_word, read_symbol
+from haive_lint.code.sources import Sources
 from haive_lint.engine.targets import Sides
 from haive_lint.formats.decoding import decode
 from haive_lint.globs import is_glob
+from haive_lint.repo.history import History
 from haive_lint.repo.snapshot import Listing, Snapshot
 
 _LARGEST_COMPARED = 1024 * 1024
 
 
 class Focus:
-    def __init__(self, sides: Sides, given: Sequence[str]) -> None:
+    def __init__(self, sides: Sides, given: Sequence[str], cache: Cache) -> None:
         """`given` are the files and folders that the user named, from the root."""
         self._sides = sides
         self._changed_text: dict[str, str] = {}
+        self._sources = [Sources(History(side, cache)) for side in (sides.head, *sides.bases[:1])]
         head = sides.head
         self.named = {path for each in given for path in _files_named(head, each)}
         per_base = [{path for path in head.changed_from(base) if _differs(head, base, path)} for base in sides.bases]
@@ -43,6 +48,14 @@ class Focus:
             self._changed_text[path] = "\n".join(sorted(new ^ old))
         return self._changed_text.get(path, "")
 
+    def touches(self, path: str, symbol: str) -> bool:
+        """Whether the change edits the symbol's definition in this file, or a line that names it."""
+        if path not in self.changed:
+            return False
+        wanted = read_symbol(symbol)
+        new, old = (_definitions(sources, path, wanted) for sources in self._sources)
+        return new != old or has_word(self.changed_text(path), wanted.name)
+
     @cached_property
     def _alone(self) -> Snapshot:
         head = self._sides.head
@@ -54,6 +67,12 @@ def _files_named(head: Snapshot, path: str) -> Iterable[str]:
     if head.kind(path) == "file":
         return {path, head.resolve(path) or path}
     return head.under(path) or (is_glob(path) and list(head.matching(path))) or [path]
+
+
+def _definitions(sources: Sources, path: str, symbol: Symbol) -> list[list[str]]:
+    blob = sources.history.current_blob(path)
+    definitions = sources.definitions(path, blob, symbol) if blob else []
+    return [each.span.of(sources.text(blob) or "").split() for each in definitions]
 
 
 def _differs(head: Snapshot, base: Snapshot, path: str) -> bool:

@@ -24,7 +24,7 @@ def gather(project: Project, request: BriefRequest) -> Briefing:
         raise UsageError(f"the budget is {request.budget}, but must be at least 1 token")
     sides = take_snapshots(project, request.target)
     context = project.context(sides.head)
-    focus = Focus(sides, [project.from_root(path) for path in request.files])
+    focus = Focus(sides, [project.from_root(path) for path in request.files], context.cache)
     notes = shown_notes(context, request.personal)
     background = list(context_picks(notes, request.task, focus)) if request.background else []
     picks, loose = choose([note for note in notes if _competes(note, project)], request, focus, context)

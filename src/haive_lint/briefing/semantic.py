@@ -8,10 +8,10 @@ from haive_lint.errors import UsageError
 from haive_lint.model.note import Note
 
 _MEANING_WEIGHT = 0.5
-_UNRELATED = 0.2
-"""The cosine that two texts on different subjects stay below."""
-_PASSAGE_WORDS = 80
-_MOST_PASSAGES = 40
+_UNRELATED, _CLOSE = 0.2, 0.4
+"""Cosines: texts on different subjects stay below the first, and a match must reach the second to count in full."""
+_PASSAGE_WORDS = 160
+_MOST_PASSAGES = 20
 _WORD = re.compile(r"\S{1,30}")
 
 
@@ -22,12 +22,12 @@ def blended(query: str, notes: Sequence[Note], lexical: Sequence[float], cache: 
     except ImportError as error:
         raise UsageError(f"--semantic needs an extra: pip install 'haive-lint[semantic]' ({error})") from error
     meaning = [max(each - _UNRELATED, 0) for each in similarities(query, list(map(_passages, notes)), cache)]
-    pairs = zip(relative(lexical), relative(meaning), strict=True)
+    pairs = zip(relative(lexical), relative(meaning, at_least=_CLOSE - _UNRELATED), strict=True)
     return [(1 - _MEANING_WEIGHT) * said + _MEANING_WEIGHT * meant for said, meant in pairs]
 
 
-def relative(scores: Sequence[float]) -> list[float]:
-    best = max(scores, default=0) or 1
+def relative(scores: Sequence[float], at_least: float = 0) -> list[float]:
+    best = max((*scores, at_least)) or 1
     return [score / best for score in scores]
 
 

@@ -1,4 +1,4 @@
-"""How often each file has changed of late."""
+"""How often each file has changed of late. Unlike `History`, this costs the same however long the history is."""
 
 from collections import Counter
 
