@@ -79,6 +79,8 @@ class Loader:
             except OSError:
                 return ""
 
+        for path, formats in claimed.items():
+            formats[:] = [each for each in formats if not each.could_start or self._could_start(each, path, snapshot)]
         for format in self._formats:
             if format.owned and (paths := sorted(path for path, formats in claimed.items() if format in formats)):
                 own = format.owned(paths, start_of)
@@ -86,6 +88,16 @@ class Loader:
                     if path not in own:
                         claimed[path].remove(format)
         return [(path, formats) for path, formats in claimed.items() if formats]
+
+    def _could_start(self, format: Format, path: str, snapshot: Snapshot) -> bool:
+        def look() -> bool:
+            return format.could_start is None or format.could_start(path, snapshot.read(path, _SNIFFED_BYTES))
+
+        blob = snapshot.files.get(snapshot.resolve(path) or path)
+        try:
+            return bool(self._cache.table("starts", bool).get(f"{format.name} {blob} {path}", look) if blob else look())
+        except OSError:
+            return False
 
     def _claimed(self, paths: Iterable[str], snapshot: Snapshot, config: Config) -> Iterator[tuple[str, list[Format]]]:
         endings = ("",) if config.include else tuple({ending for each in self._formats for ending in each.endings})

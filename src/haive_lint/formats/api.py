@@ -21,6 +21,8 @@ class Format(Struct, frozen=True, kw_only=True):
     """From a path and its decoded text. It must be pure, because its result is cached."""
     recognises: Callable[[str, str], bool] | None = None
     """For names that other tools use too: whether the text is this format's. The text may be cut or damaged."""
+    could_start: Callable[[str, bytes], bool] | None = None
+    """For a format that claims very many files: whether one that starts so is worth reading. The answer is cached."""
     owned: Callable[[Sequence[str], Callable[[str], str]], Container[str]] | None = None
     """For files known by the company they keep: which claimed paths are its own, given the start of any's text."""
     outline: Callable[[str], Note] | None = None
