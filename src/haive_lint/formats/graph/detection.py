@@ -26,6 +26,13 @@ def is_in_own_folder(path: str) -> bool:
     return f"/{path}".rpartition("/")[0].endswith(f"/{FOLDER}")
 
 
+def could_start_graph(path: str, start: bytes) -> bool:
+    # Wide encodings put NULs between the letters.
+    return is_in_own_folder(path) or bool(
+        re.search(rb'"(?:nodes|relationships)"\s*+:\s*+\[', start.replace(b"\0", b""))
+    )
+
+
 def is_graph(path: str, text: str) -> bool:
     at_home = is_in_own_folder(path)
     if not at_home and '"nodes"' not in text:

@@ -1,0 +1,41 @@
+"""The staleness report's formats, and what they say in the same words."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from haive_lint.reports.phrases import skipped_lines
+from haive_lint.spelling import counted
+from haive_lint.staleness.model import Report
+
+FORMATS = ("markdown", "html", "json")
+MOST_FINDINGS_OF_A_NOTE = 5
+_MOST_REMARKS = 10
+
+
+def render(format: str, report: Report) -> str:
+    text: str = import_module(f"haive_lint.reports.staleness_{format}").render(report)
+    return text
+
+
+def headline(report: Report) -> str:
+    if not report.notes:
+        return "No notes were found."
+    if not report.needs_review:
+        return f"Nothing to review in {counted(len(report.notes), 'note')}."
+    counts = ((len(report.broken), "broken"), (len(report.due), "due for review"))
+    parts = (f"{counted(count, 'is', 'are')} {state}" for count, state in counts if count)
+    return f"Of {counted(len(report.notes), 'note')}, {' and '.join(parts)}."
+
+
+def queue_lead(report: Report) -> str:
+    rest = len(report.due) - len(report.queue)
+    order = "Ranked by drift, then by how much their code changed, and by age."
+    return f"{order} {rest:,} more can wait." if rest else order
+
+
+def remarks(report: Report) -> Iterator[str]:
+    """What could not be checked."""
+    lines = [*report.remarks, *skipped_lines([skip for skip in report.result.skipped if not skip.private])]
+    yield from lines[:_MOST_REMARKS]
+    if len(lines) > _MOST_REMARKS:
+        yield f"and {len(lines) - _MOST_REMARKS:,} more, which `haive-lint check` lists"

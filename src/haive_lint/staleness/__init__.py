@@ -1,0 +1,1 @@
+"""The staleness report: which notes are broken, which to read first, and where none exist."""

@@ -1,0 +1,83 @@
+"""What the report holds. Nothing in it comes from a personal note or a private block, except `result`."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from haive_lint.model.finding import Finding, Result
+
+State = Literal["broken", "drifted", "due", "fresh", "retired"]
+STATES: tuple[State, ...] = ("broken", "drifted", "due", "fresh", "retired")
+QUEUE_LENGTH = 10
+
+
+class Review(Struct, frozen=True):
+    """Why a person should read a note, and what to do then."""
+
+    score: float
+    reasons: tuple[str, ...]
+    command: str
+    """Clears it, if the note is still true. Empty if only an edit can."""
+    advice: str
+
+
+class Entry(Struct, frozen=True, kw_only=True):
+    """One note."""
+
+    id: str
+    title: str
+    path: str
+    kind: str
+    status: str
+    state: State
+    age_days: int | None
+    commits: int
+    """How many have changed its code since it was last written or reviewed."""
+    owners: tuple[str, ...]
+    """Only a note that needs somebody has any."""
+    findings: tuple[Finding, ...]
+    """Those that make it broken."""
+    review: Review | None
+
+
+class Tally(Struct, frozen=True):
+    label: str
+    notes: int
+
+
+class Gap(Struct, frozen=True):
+    """A much-changed folder that no note covers."""
+
+    folder: str
+    commits: int
+    owners: tuple[str, ...]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    project: str
+    now: datetime
+    commit: str
+    decay_days: int
+    notes: tuple[Entry, ...]
+    broken: tuple[Entry, ...]
+    """Worst first."""
+    due: tuple[Entry, ...]
+    """Every note with a review, most urgent first."""
+    ages: tuple[Tally, ...]
+    statuses: tuple[Tally, ...]
+    gaps: tuple[Gap, ...]
+    remarks: tuple[str, ...]
+    result: Result
+    """The check that it was built from, private findings and all."""
+
+    @property
+    def queue(self) -> tuple[Entry, ...]:
+        return self.due[:QUEUE_LENGTH]
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.broken or self.due)
+
+    def count(self, state: State) -> int:
+        return sum(entry.state == state for entry in self.notes)
