@@ -161,7 +161,9 @@ class Hosted:
         self._checkouts += 1
         clone = Repo.create(self.repo.root.parent / f"checkout-{self._checkouts}")
         clone.git("remote", "add", "origin", self.repo.root.as_uri())
-        clone.git("fetch", "-q", "--no-tags", *(fetch_options or ["--depth=1"]), "origin", ref)
+        clone.git(
+            "fetch", "-q", "--no-tags", *(fetch_options or ["--depth=1"]), "origin", f"{ref}:refs/remotes/checked-out"
+        )
         clone.git("switch", "-q", "--detach", "FETCH_HEAD")
         return clone
 

@@ -11,7 +11,7 @@ _REPORTING_EVENTS = ("schedule", "workflow_dispatch", "repository_dispatch")
 
 
 def run_action(project: Project, job: Job) -> Result:
-    git = project.require_git("the Action runs after actions/checkout: it")
+    git = project.require_git("the Action, which must come after actions/checkout,")
     if is_no_commit(job.event.after):
         job.log("This push deletes a ref, so there is nothing to check.\n")
         job.set_outputs({"errors": 0, "warnings": 0, "notices": 0})
