@@ -1,5 +1,7 @@
 """What a change is told: the findings, then what to know about it."""
 
+import re
+
 from haive_lint.briefing.records import BriefedNote, Briefing
 from haive_lint.github.posts import BODY_BYTES, Posts
 from haive_lint.model.finding import Result
@@ -44,8 +46,14 @@ def _item(note: BriefedNote, prefix: str, files_url: str) -> str:
     lines = (
         f"**{brief_prose(note.title or note.id)}** ({file_link(prefix + note.path, files_url)})",
         "**Needs a person's approval.**" if note.requires_human_approval else "",
-        brief_prose(shortened(" ".join(note.text.split()), _LONGEST_EXCERPT)),
+        brief_prose(_excerpt(note.text)),
         f"*Why:* {brief_prose(note.reason)}",
         f"*Trust:* {'; '.join(map(brief_prose, note.warnings or [note.trust]))}",
     )
     return "<br>".join(filter(None, lines))
+
+
+def _excerpt(text: str) -> str:
+    """Escaped, the marks of headings and bold text would only be clutter. A code span keeps its own."""
+    unmarked = re.sub(r"(?m)(`[^`\n]*`)|^#+ |\*\*", lambda match: match[1] or "", text[: _LONGEST_EXCERPT * 4])
+    return shortened(" ".join(unmarked.split()), _LONGEST_EXCERPT)
