@@ -1,15 +1,15 @@
 """What holds whatever the task: Dive's blocks, the contexts, and a role's firmest learnings and preferences."""
 
-import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from msgspec.structs import replace
 
+from haive_lint.briefing.constitution import constitution_lines, suggestion_lines
 from haive_lint.briefing.evidence import module_files
 from haive_lint.briefing.focus import Focus
 from haive_lint.briefing.records import CONSTITUTION, REQUEST, SUGGESTIONS, Pick
 from haive_lint.briefing.terms import terms
+from haive_lint.formats.role.layout import NAME as ROLE
 from haive_lint.model.note import Note
 
 CONTEXT_KINDS = (CONSTITUTION, "project-context", "module-context")
@@ -32,11 +32,12 @@ def context_picks(notes: Sequence[Note], task: str, focus: Focus) -> Iterator[Pi
 
 
 def role_picks(notes: Sequence[Note]) -> Iterator[Pick]:
-    firm = [note for note in notes if note.kind == "learning" and note.extra.get("count", 0) >= _HIGH_PRIORITY_COUNT]
+    notes = [note for note in notes if note.format == ROLE]
+    firm = [note for note in notes if note.kind == "learning" and note.extra["count"] >= _HIGH_PRIORITY_COUNT]
     for note in sorted(firm, key=lambda note: (-note.extra["count"], note.body))[:_MOST_LEARNINGS]:
         yield Pick(note, f"a high-priority learning, used {note.extra['count']:,} times")
     for note in notes:
-        if note.kind == "preference" and note.format == "role":
+        if note.kind == "preference":
             yield Pick(note, f"a standing preference ({note.extra['category']})")
 
 
@@ -47,40 +48,13 @@ def _governing(notes: list[Note], focus: Focus) -> list[Note]:
 
 
 def _dive_blocks(constitution: Note, task: str) -> Iterator[Pick]:
-    def block(kind: str, lines: Iterator[str], reason: str) -> Pick:
-        note_id = constitution.id if kind == CONSTITUTION else kind
-        return Pick(replace(constitution, id=note_id, kind=kind, title="", body="\n".join(lines)), reason)
-
-    yield block(CONSTITUTION, _constitution_lines(constitution.extra), "the project's constitution")
-    suggestions = block(SUGGESTIONS, _suggestion_lines(constitution.extra, task), "the task sets off a trigger")
-    yield from [suggestions] if suggestions.note.body else []
-    yield from [block(REQUEST, iter([task.strip()]), "the task")] if task.strip() else []
-
-
-def _constitution_lines(header: dict[str, Any]) -> Iterator[str]:
-    for label, key in (("Project Goal", "project_goal"), ("Persona", "persona")):
-        if header[key]:
-            yield f"{label}: {header[key].strip()}"
-    skills = (": ".join(filter(None, (each["name"], each["description"]))) for each in header["always_on_skills"])
-    lists = {
-        "Always-On Skills": [f"- {skill}" for skill in skills],
-        "Behavioral Rules": [f"{number}. {rule}" for number, rule in enumerate(header["behavioral_rules"], 1)],
-        "Dynamic State": [f"- {key}: {_spelt(value)}" for key, value in header["dynamic_state"].items()],
-    }
-    for label, items in lists.items():
-        yield from (f"{label}:", *items) if items else ()
-
-
-def _suggestion_lines(header: dict[str, Any], task: str) -> Iterator[str]:
-    """As in Dive, an intent is any substring of the task, and the trigger with the most of them comes first."""
-
-    def hits(trigger: dict[str, Any]) -> int:
-        return sum(intent.lower() in task.lower() for intent in trigger["intent"])
-
-    for trigger in sorted(filter(hits, header["skill_triggers"]), key=hits, reverse=True):
-        if trigger["skill_to_suggest"] and trigger["suggestion_prompt"]:
-            yield f"- {trigger['skill_to_suggest']}: {trigger['suggestion_prompt']}"
-
-
-def _spelt(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    yield Pick(
+        replace(constitution, body="\n".join(constitution_lines(constitution.extra))), "the project's constitution"
+    )
+    blocks = (
+        (SUGGESTIONS, "\n".join(suggestion_lines(constitution.extra, task)), "the task sets off a trigger"),
+        (REQUEST, task.strip(), "the task"),
+    )
+    for kind, text, reason in blocks:
+        if text:
+            yield Pick(Note(constitution.path, constitution.format, id=kind, kind=kind, body=text), reason)

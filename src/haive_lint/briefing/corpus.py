@@ -4,8 +4,11 @@ import re
 
 from msgspec.structs import replace
 
+from haive_lint.briefing.constitution import constitution_lines
+from haive_lint.briefing.records import CONSTITUTION
 from haive_lint.formats.body import read_body
 from haive_lint.formats.private import without
+from haive_lint.formats.role.layout import NAME as ROLE
 from haive_lint.model.note import Note
 from haive_lint.rules.api import Context, is_live
 
@@ -16,7 +19,8 @@ _OUR_COMMENT = re.compile(r"<!--\s*+haive-lint:[^<>]*+>\n?")
 def shown_notes(context: Context, personal: bool) -> list[Note]:
     """In the order of their paths. Everything in this package starts from here, so nothing else can leak."""
     notes = (note for note in context.store.notes if is_live(note) and not note.container)
-    return [_for_readers(note, context) for note in notes if personal or not note.personal]
+    shown = (_for_readers(note, context) for note in notes if personal or not note.personal)
+    return [note for note in shown if note.body or note.title or note.format != ROLE]
 
 
 def public(text: str) -> str:
@@ -29,5 +33,7 @@ def _for_readers(note: Note, context: Context) -> Note:
     if context.store.documents[note.path].generated:
         # A generated block repeats other notes, and would be found beside each of them.
         body = without(body, read_body(body).generated)
+    if note.kind == CONSTITUTION:
+        body = "\n".join((*constitution_lines(note.extra), body))
     body = _OUR_COMMENT.sub("", public(body).replace("\r\n", "\n").replace("\r", "\n")).strip("\ufeff\n").rstrip()
     return replace(note, title=public(note.title), body=body, tags=tuple(map(public, note.tags)))

@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from haive_lint.briefing.focus import Focus
 from haive_lint.code.paths import follow_path
-from haive_lint.globs import covers, is_glob
+from haive_lint.formats.instructions.layout import loads_for
+from haive_lint.globs import is_glob
 from haive_lint.model.note import Note
 from haive_lint.repo.churn import change_rates
 from haive_lint.rules.api import Context
@@ -74,10 +75,8 @@ def _ties(note: Note, focus: Focus, context: Context) -> list[_Tie]:
     ties = [_Tie(_ANCHORED, "anchored to", path, focus.covered_by(path)) for path in anchors]
     ties += [moved for tie in ties if not tie.files for moved in _where_it_went(tie.pattern, focus, context)]
     if note.load_globs:
-        globs = [value.text for value in note.load_globs]
-        files = [path for path in focus.covered_by(note.base or ".") if covers(globs, path[len(note.base) :])]
         pattern = note.base + ", ".join(value.text for value in note.load_globs)
-        ties.append(_Tie(_LOADED, "applies to", pattern, files))
+        ties.append(_Tie(_LOADED, "applies to", pattern, [path for path in focus.paths if loads_for(note, path)]))
     elif note.kind == "instructions" and note.base:
         ties.append(_Tie(_LOADED, "applies to", note.base, focus.covered_by(note.base)))
     if module := note.written("module"):

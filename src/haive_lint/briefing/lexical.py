@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from haive_lint.briefing.corpus import public
 from haive_lint.briefing.terms import query_terms, terms
 from haive_lint.cache import Cache
 from haive_lint.model.note import Note
@@ -15,6 +16,7 @@ RELATED_TAG_BOOST = 0.15
 _SATURATION = 1.2
 _LENGTH_PENALTY = 0.75
 _NAME_WEIGHT = 2
+_LABEL_KEYS = ("module", "domain", "topic", "category", "description")
 
 
 class Index:
@@ -74,7 +76,7 @@ class Index:
 
 def _term_counts(note: Note, cache: Cache) -> dict[str, int]:
     name = " ".join((note.id, note.title, *note.tags))
-    labels = (note.written(key) for key in ("module", "domain", "topic", "category", "description"))
+    labels = (public(note.written(key) or str(note.extra.get(key) or "")) for key in _LABEL_KEYS)
     rest = " ".join((*(each.text for each in (*note.anchor.paths, *note.anchor.symbols)), *labels, note.body))
     key = blob_id(f"{name}\0{rest}".encode(errors="surrogatepass"))
     table = cache.table("terms", dict[str, int])

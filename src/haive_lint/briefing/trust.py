@@ -46,8 +46,8 @@ def trust_in(project: Project, context: Context, notes: Sequence[Note]) -> list[
     for hit in sorted(hits, key=lambda hit: (list(_LABELS).index(hit.rule.name), hit.problem.span)):
         note, problem = hit.note, hit.problem
         if problem.subject != CRASH and not within(context.store.documents[note.path].private, problem.span.start):
-            found[note.path, note.span].append((_LABELS[hit.rule.name], public(problem.message)))
-    return [_trust(note, found[note.path, note.span], context) for note in notes]
+            found[note.path, note.id, note.span].append((_LABELS[hit.rule.name], public(problem.message)))
+    return [_trust(note, found[note.path, note.id, note.span], context) for note in notes]
 
 
 def _trust(note: Note, faults: list[tuple[str, str]], context: Context) -> Trust:

@@ -54,11 +54,13 @@ def _blocks(briefing: Briefing, named: int) -> Iterator[str]:
 
 
 def _dive_blocks(briefing: Briefing, kind: str) -> Iterator[str]:
-    return (_DIVE_BLOCKS[kind].format("\n".join(_lines(each.text))) for each in briefing.context if each.kind == kind)
+    for block in (each for each in briefing.context if each.kind == kind):
+        lines = (*_lines(block.text), *(printable(f"Warning, {warning}") for warning in block.warnings))
+        yield _DIVE_BLOCKS[kind].format("\n".join(lines))
 
 
 def _note(note: BriefedNote) -> str:
-    head = [f"## {shortened(note.title or note.id, _LONGEST_TITLE)}"]
+    head = [f"## {shortened(_name(note), _LONGEST_TITLE)}"]
     if note.requires_human_approval:
         head.append("**REQUIRES HUMAN APPROVAL: ask a person before you act on this.**")
     head += [f"- Source: `{note.path}`" + (f" ({note.id})" if note.id not in note.path else "")]
@@ -67,6 +69,11 @@ def _note(note: BriefedNote) -> str:
     # Quoted, a note's own headings and a fence that was cut in two stay inside it.
     quoted = [f"> {line}".rstrip() for line in _lines(note.text)] if note.text else []
     return "\n".join([*map(printable, head), *quoted])
+
+
+def _name(note: BriefedNote) -> str:
+    """One entry among many in a file has a hash for its id, which tells a reader less than its kind."""
+    return note.title or (note.id if note.id in note.path else note.kind.capitalize())
 
 
 def _left_out(ids: tuple[str, ...], named: int) -> str:
