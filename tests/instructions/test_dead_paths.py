@@ -154,3 +154,24 @@ def test_a_fix_keeps_the_mark_and_the_line_ends(repo, start, end):
     repo.move("lib/a.py", "lib/b.py")
     repo.check("--fix")
     assert repo.read("AGENTS.md") == text.format("b")
+
+
+@pytest.mark.parametrize(
+    "note, text",
+    [
+        ("AGENTS.md", "Name a test like `a_test.py`."),
+        ("AGENTS.md", "Use the server rather than `src/a_test.py`."),
+        ("AGENTS.md", "The route `/src` and the command /src list the sources."),
+        ("templates/app/AGENTS.md", "Tests go in `src/`; see [the setup](docs/setup.md)."),
+    ],
+)
+def test_words_that_claim_nothing_about_this_repository(repo, note, text):
+    repo.commit({"src/a_test.py": CODE, note: text})
+    repo.commit({"src/a_test.py": None})
+    assert repo.check().findings == []
+
+
+def test_a_folder_s_own_notes_may_call_its_files_by_name(repo):
+    repo.commit({"docs/state.md": CODE, "docs/AGENTS.md": "Keep `state.md` short; link to `./state.md`.\n"})
+    repo.move("docs/state.md", "docs/agents/state.md")
+    assert subjects(repo.check()) == ["./state.md"]

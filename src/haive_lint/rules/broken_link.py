@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from haive_lint.formats.instructions.layout import is_template
 from haive_lint.model.fix import Fix
 from haive_lint.model.note import Link, Note
 from haive_lint.model.problem import Problem, Skip, Suggestion
@@ -9,6 +10,7 @@ from haive_lint.rules.api import Change, Context, Example, Rule
 from haive_lint.rules.support.copies import is_repeated
 from haive_lint.rules.support.ids import advise_on_id
 from haive_lint.rules.support.references.links import file_of, may_be_a_placeholder, places_of, relink
+from haive_lint.rules.support.references.sentences import is_an_example
 from haive_lint.rules.support.samples import OTHER_ID, memory, memory_path
 
 
@@ -45,14 +47,16 @@ def _check_file(link: Link, note: Note, context: Context) -> Iterator[Problem | 
         yield Skip(target.text, "the path is inside a submodule")
     elif any(map(context.snapshot.is_ignored, places)):
         yield Skip(target.text, "the path is git-ignored")
-    elif not _is_doubtful(written, context) or any(map(context.history.ever_named, places)):
+    elif not _is_doubtful(link, note, context) or any(map(context.history.ever_named, places)):
         yield Problem(target.span, target.text, f"the link leads to `{written}`, which does not exist")
 
 
-def _is_doubtful(written: str, context: Context) -> bool:
+def _is_doubtful(link: Link, note: Note, context: Context) -> bool:
     """It may be an example, a web site's route or a path on its author's machine, unless git once had it."""
+    written = file_of(link)
     is_foreign = written.startswith("/") and not context.snapshot.exists(written.split("/")[1])
-    return is_foreign or may_be_a_placeholder(written)
+    is_example = is_template(note) or is_an_example(context.text(note.path), link.target.span)
+    return link.kind == "file" and (is_foreign or is_example or may_be_a_placeholder(written))
 
 
 def _follow(problem: Problem, link: Link, note: Note, context: Context) -> Problem:

@@ -1,5 +1,7 @@
+import re
 from collections.abc import Iterator
 
+from haive_lint.formats.instructions.layout import is_template
 from haive_lint.model.mention import Mention
 from haive_lint.model.note import Note
 from haive_lint.model.problem import Problem, Skip
@@ -8,7 +10,9 @@ from haive_lint.rules.support.copies import is_repeated
 from haive_lint.rules.support.references.losses import Loss, could_lose, loss_of
 from haive_lint.rules.support.references.paths import LostPath
 from haive_lint.rules.support.references.runnables import LostRunnable
+from haive_lint.rules.support.references.sentences import is_ruled_out
 
+_JOINT = re.compile(r"::|[:#.]")
 _RUNNABLES = {"script": "script", "make": "target", "just": "recipe", "task": "task"}
 
 
@@ -21,17 +25,17 @@ def check(note: Note, context: Context) -> Iterator[Problem | Skip]:
         if value.span.start <= reported_to or value.span.start in linked:
             continue
         loss = loss_of(mention, note, context)
-        if loss is None or is_repeated(value, note, context):
+        if loss is None or is_repeated(value, note, context) or _is_no_claim(mention, loss, note, context):
             continue
-        reported_to = value.span.end - 1
+        # A name right behind a lost one, as in `a.py::total` or `Tax.total`, is the same loss.
+        joint = _JOINT.match(context.text(note.path), value.span.end)
+        reported_to = joint.end() if joint else value.span.end - 1
         if not isinstance(loss, LostPath):
             yield Problem(value.span, value.text, _message(mention, loss))
         elif context.snapshot.is_ignored(loss.path):
             yield Skip(value.text, "the path is git-ignored")
         elif not (mention.kind == "entry" and loss.path.startswith(dead_branches)):
             dead_branches += (f"{loss.path}/",) * (mention.kind == "entry")
-            # A name right behind a lost file, as in `a.py::total`, is the same loss.
-            reported_to = value.span.end + len("::") * context.text(note.path).startswith((":", "#"), value.span.end)
             yield Problem(
                 value.span, value.text, _message(mention, loss), severity="error" if note.instruction else None
             )
@@ -44,6 +48,11 @@ def advise(problem: Problem, note: Note, context: Context) -> Problem:
         if mention.value.span == problem.span and (loss := loss_of(mention, note, context)):
             return advise_on_loss(problem, mention, loss, note, context)
     return problem
+
+
+def _is_no_claim(mention: Mention, loss: Loss, note: Note, context: Context) -> bool:
+    is_another_project_s = is_template(note) and isinstance(loss, LostPath) and not loss.path.startswith(note.base)
+    return is_another_project_s or is_ruled_out(context.text(note.path), mention.value.span)
 
 
 def _message(mention: Mention, loss: Loss) -> str:

@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Iterator
 
+from haive_lint.formats.instructions.layout import is_template
 from haive_lint.globs import covers, literal_folder
 from haive_lint.model.mention import Mention
 from haive_lint.model.note import Note
@@ -84,6 +85,6 @@ RULE = Rule(
     ),
     check=check,
     advise=advise,
-    applies=lambda note: is_live(note) and bool(note.load_globs),
+    applies=lambda note: is_live(note) and bool(note.load_globs) and not is_template(note),
     affected=affected,
 )

@@ -35,6 +35,7 @@ _PLACES = (
     ("claude", "instructions", r"CLAUDE(?:\.local)?\.md"),
     ("agents", "instructions", r"AGENTS(?:\.override)?\.md"),
 )
+_TEMPLATE_FOLDERS = {"assets", "boilerplate", "fixtures", "__fixtures__", "stubs", "template", "templates", "testdata"}
 _INCLUDED = ("", "document", "")
 
 
@@ -61,6 +62,11 @@ def outline(path: str) -> Note:
         always_loaded=kind == "project-context" or (kind in ("instructions", "memory-bank") and not base),
         extra=extra,
     )
+
+
+def is_template(note: Note) -> bool:
+    """It is there to be copied into another project, or to be a test's input."""
+    return note.instruction and not _TEMPLATE_FOLDERS.isdisjoint(note.base.split("/"))
 
 
 def _place(path: str) -> tuple[str, str, str]:

@@ -10,6 +10,7 @@ _LONGEST = 300
 _WORD = re.compile(r"(?<![\w@~$%/\\.:{}<-])(?=[\w*-]*+[./@])[\w@./*+-]++(?![\\{])")
 _ASCII_WORD = re.compile(r"[\w@./*+-]++", re.ASCII)
 _PATH = re.compile(r"[\w@.*\[(/][\w@.*?+\[\](){},/-]*+")
+_ROUTE = re.compile(r"/[\w-]++")
 _PLACE_IN_FILE = re.compile(r"(?<=\w)(?:::?|#)(?P<place>[\w:.,()-]*+)$")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,9}$")
 _CALL = re.compile(r"(?P<name>[\w$.:#]++)\(.*\);?", re.DOTALL)
@@ -61,7 +62,7 @@ def as_path(word: Value, folder: str = "", *, partial: bool = False) -> Iterator
         return
     place = _PLACE_IN_FILE.search(word.text)
     written = (word.text[: place.start()] if place else word.text).removesuffix("...")
-    if not (_PATH.fullmatch(written) and written.strip("./*")):
+    if not (_PATH.fullmatch(written) and written.strip("./*")) or _ROUTE.fullmatch(written):
         return
     if "/" in written or ("*" not in written and (_EXTENSION.search(written) or _NAMED_FILE.fullmatch(written))):
         start = int(written.startswith("@") and not partial)

@@ -1,6 +1,5 @@
 """When words were written. It goes by the words, so reflowing a paragraph or moving it does not make them new."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -14,16 +13,9 @@ from haive_lint.model.text import Span
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History
 from haive_lint.rules.api import Context
+from haive_lint.rules.support.references.sentences import REACH, sentence_around, tells_of_the_past
 
-_REACH = 200
 _PROSE_FILES = (".md", ".mdc", ".txt", "rules")
-_SENTENCE_END = re.compile(r"[.!?]\s|[。！？|]|\n[ \t>]*+(?:[-*+#]|\d++\.|\r?\n|```)")
-_THE_PAST = re.compile(
-    r"\b(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]|superseded|former(?:ly)?|previous(?:ly)?|old"
-    r"|legacy|gone|was|were|no\s++longer|used\s++to|(?:re-?create|re-?introduce|re-?add|bring\s++back))\b"
-    r"|删除|移除|废弃|重命名|不再|以前|原来|旧",
-    re.IGNORECASE,
-)
 
 
 class Origin(Struct, frozen=True):
@@ -48,7 +40,7 @@ def origin_of(mention: Mention, note: Note, context: Context) -> Origin | None:
 def _of_untracked(mention: Mention, note: Note, context: Context) -> Origin | None:
     """No commit dates a personal note, so it goes by the note's own date, or else by the last commit."""
     history = context.history
-    if _tells_of_the_past(context.text(note.path), mention.value.span):
+    if tells_of_the_past(context.text(note.path), mention.value.span):
         return None
     commit = history.as_of(note.created) if note.created else history.graph.by_id[history.head.parents[0]]
     return Origin(commit, note.path) if commit else None
@@ -57,16 +49,16 @@ def _of_untracked(mention: Mention, note: Note, context: Context) -> Origin | No
 def _traced(mention: Mention, note: Note, context: Context) -> Origin | None:
     history, text = context.history, context.text(note.path)
     versions = history.shared(_Versions)
-    of_the_past = _tells_of_the_past(text, mention.value.span)
-    sentence = _sentence(text, mention.value.span).split()
+    of_the_past = tells_of_the_past(text, mention.value.span)
+    sentence = sentence_around(text, mention.value.span)
 
     def says_it(blob: str) -> bool:
         old = versions.text(blob)
-        return any(not of_the_past or _tells_of_the_past(old, span) for span in _occurrences(mention, old))
+        return any(not of_the_past or tells_of_the_past(old, span) for span in _occurrences(mention, old))
 
     def has_the_sentence(blob: str) -> bool:
         old = versions.text(blob)
-        return any(_sentence(old, span).split() == sentence for span in _occurrences(mention, old))
+        return any(sentence_around(old, span) == sentence for span in _occurrences(mention, old))
 
     graph = history.graph
     commit, path = history.head, context.snapshot.resolve(note.path) or note.path
@@ -102,7 +94,7 @@ def _occurrences(mention: Mention, text: str) -> Iterator[Span]:
     start = text.find(written)
     while start != -1:
         end = start + len(written)
-        command = text[max(start - _REACH, 0) : start].rpartition("`")[2] if programs else ""
+        command = text[max(start - REACH, 0) : start].rpartition("`")[2] if programs else ""
         is_whole = not _joins(text[max(start - 2, 0) : start][::-1], joining) and not _joins(
             text[end : end + 2], joining
         )
@@ -115,14 +107,3 @@ def _joins(beside: str, joining: str) -> bool:
     """Whether the two characters beside a word, nearest first, make it part of a longer one."""
     is_word = [each.isascii() and each.isalnum() for each in beside.ljust(2)]
     return is_word[0] or (beside[:1] in tuple(joining) and is_word[1])
-
-
-def _sentence(text: str, span: Span) -> str:
-    before = _SENTENCE_END.split(text[max(span.start - _REACH, 0) : span.start])[-1]
-    after = _SENTENCE_END.split(text[span.end : span.end + _REACH])[0]
-    return f"{before}{span.of(text)}{after}".rstrip().rstrip(".")
-
-
-def _tells_of_the_past(text: str, span: Span) -> bool:
-    words = _sentence(text, span).replace(span.of(text), "").split()
-    return bool(_THE_PAST.search(" ".join(word for word in words if "/" not in word and "`" not in word)))

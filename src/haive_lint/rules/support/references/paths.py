@@ -12,6 +12,7 @@ from haive_lint.model.note import Note
 from haive_lint.repo.history import History
 from haive_lint.rules.api import Context
 from haive_lint.rules.support.references.origins import Origin, origin_of
+from haive_lint.rules.support.references.sentences import is_an_example
 
 
 class LostPath(Struct, frozen=True):
@@ -32,15 +33,13 @@ def lost_path(mention: Mention, note: Note, context: Context) -> LostPath | None
     if not is_glob(written) and last_name(written) not in history.shared(_lost_names):
         return None
     origin = origin_of(mention, note, context)
-    if origin is None:
+    if origin is None or (_is_by_name(mention) and is_an_example(context.text(note.path), mention.value.span)):
         return None
     for start, old_start in zip(starts, _starts(mention, origin.path, _base_then(note, origin)), strict=True):
         path = _joined(old_start, written)
         if history.existed(origin.commit, path) and not (mention.kind == "import" and _is_handle(path, history)):
-            # If the folder that a command changes to is gone, that is the one fault.
-            is_unreachable = mention.kind == "path" and not context.snapshot.exists(start)
-            is_lost = ".." in written or not _exists(path, context)
-            return LostPath(origin, path, start) if is_lost and not is_unreachable else None
+            lost = LostPath(origin, path, start)
+            return None if _is_harmless(mention, lost, context) else lost
     may_be_an_ending = mention.partial and not is_glob(written) and (note.instruction or "/" in written)
     return _lost_ending(mention, origin, context) if may_be_an_ending else None
 
@@ -71,6 +70,21 @@ def written_like(written: str, new: str, start: str) -> str:
 
 def last_name(written: str) -> str:
     return written.rstrip("/").rpartition("/")[2]
+
+
+def _is_harmless(mention: Mention, lost: LostPath, context: Context) -> bool:
+    written, snapshot = mention.value.text, context.snapshot
+    if mention.kind == "entry" or not lost.start:
+        return _exists(lost.path, context) and ".." not in written
+    # If the folder that a command changes to is gone, that is the one fault.
+    if not snapshot.exists(lost.start) or (_exists(lost.path, context) and ".." not in written):
+        return True
+    # A folder's own notes call its files by name, however it is divided up.
+    return _is_by_name(mention) and any(path.endswith(f"/{written}") for path in snapshot.under(lost.start))
+
+
+def _is_by_name(mention: Mention) -> bool:
+    return mention.kind == "name" or (mention.kind == "path" and mention.partial and "/" not in mention.value.text)
 
 
 def _starts(mention: Mention, note_path: str, base: str) -> list[str]:

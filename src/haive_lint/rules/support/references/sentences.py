@@ -1,0 +1,46 @@
+"""What the words around a reference say about it."""
+
+import re
+
+from haive_lint.model.text import Span
+
+REACH = 200
+
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s|[。！？|]|\n[ \t>]*+(?:[-*+#]|\d++\.|\r?\n|```)")
+_THE_PAST = re.compile(
+    r"\b(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]|superseded|former(?:ly)?|previous(?:ly)?|old"
+    r"|legacy|gone|was|were|no longer|used to|re-?create|re-?introduce|re-?add|bring back)\b"
+    r"|删除|移除|废弃|重命名|不再|以前|原来|旧",
+    re.IGNORECASE,
+)
+_AN_EXAMPLE = re.compile(r"\b(?:examples?|e\.g|such as|like|naming)\b|例如|比如", re.IGNORECASE)
+_CODE = re.compile(r"`[^`]*+`|\[[^\]]*+\]\(|[\w.-]*+/[\w./-]*+", re.ASCII)
+_RULED_OUT = re.compile(r"\b(?:instead of|rather than)(?: \w++){0,2}[ `*]*+\Z", re.IGNORECASE)
+
+
+def sentence_around(text: str, span: Span) -> list[str]:
+    """Its words, which are the same however it is wrapped."""
+    after = _SENTENCE_END.split(text[span.end : span.end + REACH])[0]
+    return f"{_before(text, span)}{span.of(text)}{after}".rstrip().rstrip(".").split()
+
+
+def tells_of_the_past(text: str, span: Span) -> bool:
+    return bool(_THE_PAST.search(_less_code(" ".join(sentence_around(text, span)).replace(span.of(text), ""))))
+
+
+def is_an_example(text: str, span: Span) -> bool:
+    """As in "name it like `a_test.py`"."""
+    return bool(_AN_EXAMPLE.search(_less_code(_before(text, span))))
+
+
+def is_ruled_out(text: str, span: Span) -> bool:
+    """As in "use `new` instead of `old`", which stays true when `old` goes."""
+    return bool(_RULED_OUT.search(" ".join(_before(text, span).split())))
+
+
+def _less_code(words: str) -> str:
+    return _CODE.sub(" ", " ".join(words.split()))
+
+
+def _before(text: str, span: Span) -> str:
+    return _SENTENCE_END.split(text[max(span.start - REACH, 0) : span.start])[-1]
