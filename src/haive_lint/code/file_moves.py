@@ -3,7 +3,6 @@
 import posixpath
 from functools import cache, lru_cache
 
-from haive_lint.code.languages import family_of
 from haive_lint.code.likeness import (
     Print,
     as_percent,
@@ -14,15 +13,14 @@ from haive_lint.code.likeness import (
     take_print,
     words_in,
 )
-from haive_lint.code.shuffle import Shuffle, nearest_first, stem_of
+from haive_lint.code.shuffle import Shuffle, nearest_first, stem_of, worth_reading
 from haive_lint.code.sources import Sources
-from haive_lint.code.trail import Lead, Place
+from haive_lint.code.trail import Lead, Place, Quarry, remembered
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.graph import Edge
 from haive_lint.repo.history import History
 
 _SHORTLIST = 6
-_MOST_READ = 3000
 _MOST_SIBLINGS = 40
 _PLAUSIBLE = 0.45
 _PLAUSIBLE_NAMESAKE = 0.25
@@ -34,13 +32,12 @@ _NAME_BONUS = 0.25
 _ABSORBED = 0.7
 
 
-class FileMoves:
+class FileMoves(Quarry):
     """Files as a quarry. Use the one that `history.shared(FileMoves)` gives."""
 
     def __init__(self, history: History) -> None:
         self.history = history
         self.sources = history.shared(Sources)
-        self._found: dict[tuple[str, str, str], list[Lead]] = {}
         self._shuffles: dict[tuple[str, str], Shuffle] = {}
         self._words = cache(lambda blob: words_in(self.sources.text(blob) or ""))
         self._print = lru_cache(256)(self._take_print)
@@ -58,10 +55,13 @@ class FileMoves:
         return self._shuffles[key]
 
     def successors(self, place: Place, edge: Edge) -> list[Lead]:
-        key = place.path, edge[0].id, edge[1].id
-        if key not in self._found:
-            self._found[key] = self._copies(place.path, edge) or self._alike(place.path, edge)
-        return self._found[key] or self._absorbers(place.path, edge)
+        old = place.path
+        return remembered(
+            self.history,
+            place,
+            edge,
+            lambda: self._copies(old, edge) or self._alike(old, edge) or self._absorbers(old, edge),
+        )
 
     def lookalikes(self, place: Place, last_seen: Commit) -> list[Lead]:
         blob, stem = self.history.blob(last_seen, place.path), stem_of(place.path)
@@ -201,13 +201,11 @@ class FileMoves:
         return sorted(leads, key=lambda lead: -lead.score)
 
     def _most_alike(self, blob: str, files: dict[str, str], like: str) -> list[str]:
-        """A shortlist by the words that they share. Of very many files, only those of the same language are read."""
-        family = family_of(like)
-        paths = [path for path in files if len(files) <= _MOST_SIBLINGS or family_of(path) == family]
-        if len(paths) > _MOST_READ:
-            paths = nearest_first(paths, like)[:_MOST_READ]
+        """A shortlist by the words that they share."""
         words = self._words(blob)
-        return sorted(paths, key=lambda path: -overlap(words, self._words(files[path])))[:_SHORTLIST]
+        return sorted(worth_reading(files, like), key=lambda path: -overlap(words, self._words(files[path])))[
+            :_SHORTLIST
+        ]
 
     def _take_print(self, path: str, blob: str) -> Print:
         """Without comments, since a licence header makes any two small files alike."""

@@ -22,6 +22,7 @@ _FILLER = frozenset(
     )
 )
 _LEAST_SUBSTANCE = 3
+_ENOUGH_TO_TELL = 1000
 
 
 class Print(Struct, frozen=True):
@@ -30,6 +31,11 @@ class Print(Struct, frozen=True):
     tokens: tuple[str, ...]
     words: Counter[str]
     pairs: Counter[tuple[str, str]]
+
+    @property
+    def has_substance(self) -> bool:
+        """Whether two authors would be unlikely to write this by chance, as they would `return true`."""
+        return self.words.total() >= _LEAST_SUBSTANCE
 
 
 def take_print(code: str, own_name: str = "") -> Print:
@@ -49,9 +55,9 @@ def share_within(part: Print, whole: Print) -> float:
     return _common(part.pairs, whole.pairs) / max(part.pairs.total(), 1)
 
 
-def has_substance(code: str) -> bool:
-    """Whether two authors would be unlikely to write this by chance, as they would `return true`."""
-    return take_print(code).words.total() >= _LEAST_SUBSTANCE
+def has_substance(text: str) -> bool:
+    """The same as for a `Print`, which a long file's first lines are enough for."""
+    return take_print(text.lstrip()[:_ENOUGH_TO_TELL]).has_substance
 
 
 def words_in(text: str) -> frozenset[str]:

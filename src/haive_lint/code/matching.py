@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
-from haive_lint.code.likeness import Print, as_percent, has_substance, likeness, overlap, take_print
+from haive_lint.code.likeness import Print, as_percent, likeness, overlap, take_print
 from haive_lint.code.names import Symbol, subwords
 from haive_lint.code.outline import Definition
 from haive_lint.code.shuffle import stem_of
@@ -49,8 +49,12 @@ class Piece:
         return code[code.rfind("\n", 0, at) + 1 : (code.find("\n", at) + 1 or None)].rstrip()
 
     @cached_property
+    def body(self) -> Print:
+        return take_print(self._file_code[self.definition.body_at : self.definition.span.end], self.name)
+
+    @property
     def has_substance(self) -> bool:
-        return has_substance(self._file_code[self.definition.body_at : self.definition.span.end])
+        return self.body.has_substance
 
 
 class Match(Struct, frozen=True):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
+_BODIES = ("function_body", "accessor_list")
 _NAME_LISTS = ("pattern_list", "object_pattern", "array_pattern")
 _BOUND_NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _BARE_DECLARATORS = ("reference_declarator", "parenthesized_declarator")
@@ -81,7 +82,10 @@ def find_definitions(root: "SgNode", language: Language) -> Iterator[tuple[Defin
                 qualified = (*outer, *owners, *parts)
                 if role != "scope":
                     place = span_of(name)
-                    yield Definition(parts[-1], qualified[:-1], role, whole, place.start, _body_at(node, place)), nodes
+                    yield (
+                        Definition(parts[-1], qualified[:-1], role, whole, place.start, _body_at(node, role, place)),
+                        nodes,
+                    )
         enclosing.append((span.end, qualified, role == "function"))
 
 
@@ -99,11 +103,14 @@ def _role(node: "SgNode", form: Form) -> Role:
     return "function" if value and value.kind() in _FUNCTION_VALUES else form.role
 
 
-def _body_at(node: "SgNode", name: Span) -> int:
-    value = node.field("value") or node.field("right") or node
-    parts = (child for child in value.children() if child.kind() == "function_body")
-    body = value.field("body") or next(parts, None)
-    return span_of(body).start if body else name.end
+def _body_at(node: "SgNode", role: Role, name: Span) -> int:
+    """The body of a function that is only declared is empty."""
+    value = node.field("value") or node.field("right")
+    holder = value or node
+    unlabelled = (child for child in holder.children() if child.kind() in _BODIES)
+    if body := holder.field("body") or value or next(unlabelled, None):
+        return span_of(body).start
+    return span_of(node).end if role == "function" else name.end
 
 
 def _with_trimmings(node: "SgNode", language: Language) -> list["SgNode"]:

@@ -11,7 +11,7 @@ from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History
 from haive_lint.spelling import counted
 
-_MOST_FILES_FOLLOWED = 24
+_MOST_FILES_FOLLOWED = 12
 
 
 def follow_path(history: History, path: str, since: Commit | None = None, *, exact: bool = False) -> Trail:

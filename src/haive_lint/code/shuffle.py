@@ -2,11 +2,16 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Collection, Iterable
+from functools import cached_property, lru_cache
 
+from haive_lint.code.languages import family_of
 from haive_lint.code.likeness import overlap
+from haive_lint.code.names import subwords
 from haive_lint.repo.commits import Changes
+
+_FEW = 40
+_MOST_READ = 200
 
 
 class Shuffle:
@@ -41,12 +46,24 @@ class Shuffle:
 
 
 def nearest_first(paths: Iterable[str], to: str) -> list[str]:
-    parts = frozenset(to.split("/"))
-    return sorted(paths, key=lambda path: -overlap(parts, frozenset(path.split("/"))))
+    parts = _parts(to)
+    return sorted(paths, key=lambda path: -overlap(parts, _parts(path)))
+
+
+def worth_reading(paths: Collection[str], like: str) -> list[str]:
+    """Of many files, those of the same language; of very many, such as a vendored tree, only the nearest."""
+    kin = [path for path in paths if len(paths) <= _FEW or family_of(path) == family_of(like)]
+    return nearest_first(kin, like)[:_MOST_READ] if len(kin) > _MOST_READ else kin
 
 
 def stem_of(path: str) -> str:
     return posixpath.splitext(path.rpartition("/")[2])[0].casefold()
+
+
+@lru_cache(maxsize=20_000)
+def _parts(path: str) -> frozenset[str]:
+    *folders, name = path.split("/")
+    return frozenset(folders) | subwords(name)
 
 
 def _folder_move(old: str, new: str) -> tuple[str, str]:

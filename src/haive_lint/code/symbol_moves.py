@@ -1,27 +1,30 @@
 """Where one commit put a definition that it removed."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from haive_lint.code.file_moves import FileMoves
 from haive_lint.code.languages import family_of
-from haive_lint.code.likeness import words_in
+from haive_lint.code.likeness import share_within, words_in
 from haive_lint.code.line_edits import LineEdits
 from haive_lint.code.matching import Match, Piece, Pieces, describe, verdict
 from haive_lint.code.names import Symbol, read_symbol
-from haive_lint.code.shuffle import nearest_first, stem_of
+from haive_lint.code.shuffle import nearest_first, stem_of, worth_reading
 from haive_lint.code.sources import Sources
-from haive_lint.code.trail import Lead, Place
+from haive_lint.code.trail import Lead, Place, Quarry, remembered
 from haive_lint.repo.commits import Changes, Commit
 from haive_lint.repo.graph import Edge
 from haive_lint.repo.history import History
 
 _SHORTLIST = 8
 _MOST_SEARCHED = 40
+_HOLLOW = 0.4
+_HEIR = 0.7
 _LIKE_THE_DELETED = 0.6
 
 
-class SymbolMoves:
+class SymbolMoves(Quarry):
     """Definitions as a quarry. Use the one that `history.shared(SymbolMoves)` gives."""
 
     def __init__(self, history: History) -> None:
@@ -30,7 +33,6 @@ class SymbolMoves:
         self.files = history.shared(FileMoves)
         self.edits = history.shared(LineEdits)
         self.pieces = Pieces(self.sources)
-        self._found: dict[tuple[Place, str, str], list[Lead]] = {}
         self._defining_line = lru_cache(256)(self._find_defining_line)
 
     def is_in(self, place: Place, blob: str) -> bool:
@@ -41,10 +43,27 @@ class SymbolMoves:
         return self._defining_line(place, known) in (self.history.read(blob) or b"")
 
     def successors(self, place: Place, edge: Edge) -> list[Lead]:
-        key = place, edge[0].id, edge[1].id
-        if key not in self._found:
-            self._found[key] = self._successors(place, edge)
-        return self._found[key]
+        return remembered(self.history, place, edge, lambda: self._successors(place, edge))
+
+    def is_shell(self, place: Place, blob: str) -> bool:
+        return not any(each.has_substance for each in self.pieces.meant(place.path, blob, read_symbol(place.symbol)))
+
+    def heir(self, place: Place, edges: Sequence[Edge]) -> tuple[Edge, Lead] | None:
+        def pieces(commit: Commit) -> list[Piece]:
+            return self.pieces.meant(place.path, self.history.blob(commit, place.path), read_symbol(place.symbol))
+
+        def is_hollow(edge: Edge) -> bool:
+            return all(share_within(original.body, piece.body) < _HOLLOW for piece in pieces(edge[1]))
+
+        originals = [piece for piece in pieces(edges[0][0]) if piece.has_substance] if edges else []
+        if not originals:
+            return None
+        original = max(originals, key=lambda piece: len(piece.code))
+        if not is_hollow(edges[-1]):
+            return None
+        edge = edges[bisect_left(edges, True, key=is_hollow)]
+        leads = self.successors(place, edge)
+        return (edge, leads[0]) if leads else None
 
     def lookalikes(self, place: Place, last_seen: Commit) -> list[Lead]:
         symbol = read_symbol(place.symbol)
@@ -73,8 +92,12 @@ class SymbolMoves:
             for path in paths
             for match in self.pieces.arrivals(olds, path, changes[path][1], self._past(path, place, home, edge), home)
         ]
+        name_stays = self.is_in(place, after)
+        if name_stays:
+            matches = [match for match in matches if match.score >= _HEIR and match.place(symbol) != place]
         chosen, certain = verdict(matches, stand_ins)
-        chosen = chosen or self._namesakes(olds, edge[1])
+        if not chosen and not name_stays:
+            chosen = self._namesakes(olds, edge[1])
         return [describe(match, symbol, edge[1], certain, chosen[0]) for match in chosen]
 
     def _is_cut_short(self, olds: list[Piece], after: str) -> bool:
@@ -98,12 +121,8 @@ class SymbolMoves:
     def _shortlist(self, olds: list[Piece], changes: Changes) -> list[str]:
         """The changed files whose new lines share most words with the definition."""
         old = olds[0]
-        family, words = family_of(old.path), frozenset().union(*(words_in(each.code) for each in olds))
-        gained = {
-            path: self.edits.gained_words(before, after)
-            for path, (before, after) in changes.items()
-            if after and family_of(path) == family
-        }
+        words = frozenset().union(*(words_in(each.code) for each in olds))
+        gained = {path: self.edits.gained_words(*changes[path]) for path in _kin(changes, old.path)}
         order = sorted(gained, key=lambda path: (-len(words & gained[path]), len(gained[path])))
         named = [path for path in order if old.name in gained[path]]
         return [*named[:_SHORTLIST], *order[:_SHORTLIST]]
@@ -111,7 +130,7 @@ class SymbolMoves:
     def _stand_ins(self, olds: list[Piece], changes: Changes, home: str | None) -> set[str]:
         """The names that took the old one's place where it was called."""
         old = olds[0]
-        pairs = [blobs for path, blobs in changes.items() if all(blobs) and family_of(path) == family_of(old.path)]
+        pairs = [changes[path] for path in _kin(changes, old.path) if all(changes[path])]
         if home and home != old.path:
             pairs.append((old.blob, changes[home][1]))
         own_lines = {line.strip() for each in olds for line in each.code.split("\n")}
@@ -135,6 +154,13 @@ class SymbolMoves:
     def _find_defining_line(self, place: Place, blob: str) -> bytes:
         pieces = self.pieces.meant(place.path, blob, read_symbol(place.symbol))
         return f"\n{pieces[0].line}".encode() if pieces else b"\0never"
+
+
+def _kin(changes: Changes, like: str) -> list[str]:
+    """The files of the same language that a commit wrote new code into."""
+    moved_whole = {before for before, after in changes.values() if not after}
+    written = [path for path, (_, after) in changes.items() if after and after not in moved_whole]
+    return worth_reading([path for path in written if family_of(path) == family_of(like)], like)
 
 
 def _best(matches: Iterable[Match]) -> list[Match]:

@@ -1,11 +1,12 @@
 """Walking forward through history, from where a file or a symbol was to where it is."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from haive_lint.cache import Cache
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.graph import Edge
 from haive_lint.repo.history import History
@@ -14,6 +15,7 @@ _MOST_LEADS = 4
 _MOST_FORKS = 3
 _MOST_STEPS_TOLD = 3
 _DEEPEST_MERGE = 20
+_SHELL_SCORE = 0.5
 
 
 class Place(Struct, frozen=True, order=True):
@@ -68,8 +70,17 @@ class Quarry(Protocol):
     def successors(self, place: Place, edge: Edge) -> list[Lead]:
         """Where it went, best first, given that the parent has it and the child does not."""
 
+    def is_shell(self, place: Place, blob: str) -> bool:
+        """Whether it has a name but no content to speak of, as an abstract method has."""
+        return False
+
+    def heir(self, place: Place, edges: Sequence[Edge]) -> tuple[Edge, Lead] | None:
+        """Where its content went on one of these edges, all of which kept its name in place."""
+        return None
+
     def lookalikes(self, place: Place, last_seen: Commit) -> list[Lead]:
         """What in the snapshot could be the same thing, though no one commit moved it there."""
+        return []
 
 
 def follow(history: History, quarry: Quarry, place: Place, since: Commit | None, *, exact: bool = False) -> Trail:
@@ -94,6 +105,18 @@ def ranked(leads: Iterable[Lead]) -> tuple[Lead, ...]:
         by_place.setdefault(lead.place, lead)
     best = tuple(by_place.values())[:_MOST_LEADS]
     return best if len(best) == 1 else tuple(replace(lead, certain=False) for lead in best)
+
+
+def remembered(history: History, place: Place, edge: Edge, find: Callable[[], list[Lead]]) -> list[Lead]:
+    """What a commit did never changes, so it is cached. What is not committed is kept for this snapshot only."""
+    cache = history.cache if edge[1].id and history.is_complete else history.shared(_passing_cache)
+    key = "\0".join((history.prefix, edge[0].id, edge[1].id, place.path, place.symbol))
+    leads: list[Lead] = cache.table("moves", list[Lead]).get(key, find)
+    return leads
+
+
+def _passing_cache(history: History) -> Cache:
+    return Cache()
 
 
 class _Walk:
@@ -124,9 +147,19 @@ class _Walk:
         return Trail(alive, broken_by, deletion)
 
     def _ends(self, lead: Lead, route: Sequence[Edge], forks: int, depth: int) -> Iterator[Lead]:
-        while (at := self._break(lead.place, route)) is not None:
+        while route:
+            at = self._break(lead.place, route)
+            leads = [] if at is None else self._across(lead.place, route[at], depth)
+            is_lost = at is not None and not leads
+            in_doubt = at is not None and not (leads and leads[0].certain)
+            if forks and (heirs := self._heirs(lead, route, at, in_doubt, depth)):
+                yield from (heir if is_lost else replace(heir, certain=False) for heir in heirs)
+                if is_lost:
+                    return
+                lead = replace(lead, certain=False, score=lead.score * _SHELL_SCORE)
+            if at is None:
+                break
             edge, route = route[at], route[at + 1 :]
-            leads = self._across(lead.place, edge, depth)
             back = None if leads and leads[0].certain else self._return(lead.place, edge, route)
             if back and (not leads or back[1].certain):
                 route, leads = route[back[0] + 1 :], [back[1]]
@@ -139,6 +172,17 @@ class _Walk:
             forks -= bool(forks and leads[1:])
             lead = lead.then(leads[0])
         yield lead
+
+    def _heirs(self, lead: Lead, route: Sequence[Edge], at: int | None, in_doubt: bool, depth: int) -> list[Lead]:
+        """The code may have left before the name did, which stayed on as a wrapper or an interface."""
+        place, stay = lead.place, route[:at]
+        if not stay or not (in_doubt or self.quarry.is_shell(place, self.history.blob(stay[-1][1], place.path))):
+            return []
+        found = self.quarry.heir(place, [stay[index] for index, _ in self._versions(place.path, stay)])
+        if found is None:
+            return []
+        rest = route[route.index(found[0]) + 1 :]
+        return [end for end in self._ends(lead.then(found[1]), rest, 0, depth) if not end.deleted_by]
 
     def _break(self, place: Place, route: Sequence[Edge]) -> int | None:
         """The first edge of the route that loses it."""

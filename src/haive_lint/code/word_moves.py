@@ -7,8 +7,7 @@ from haive_lint.code.languages import family_of
 from haive_lint.code.line_edits import LineEdits
 from haive_lint.code.names import has_word, read_symbol
 from haive_lint.code.sources import Sources
-from haive_lint.code.trail import Lead, Place
-from haive_lint.repo.commits import Commit
+from haive_lint.code.trail import Lead, Place, Quarry
 from haive_lint.repo.graph import Edge
 from haive_lint.repo.history import History
 
@@ -16,7 +15,7 @@ _GUESS = 0.5
 _MOST_GUESSES = 3
 
 
-class WordMoves:
+class WordMoves(Quarry):
     """Words as a quarry. Only a move of the whole file is ever certain."""
 
     def __init__(self, history: History) -> None:
@@ -42,9 +41,6 @@ class WordMoves:
             for lead in self._renames(Place(home.place.path, place.symbol), before, changes[home.place.path][1], edge)
         ]
         return [*renames, *self._arrivals(place, edge)][:_MOST_GUESSES]
-
-    def lookalikes(self, place: Place, last_seen: Commit) -> list[Lead]:
-        return []
 
     def _renames(self, place: Place, before: str, after: str, edge: Edge) -> list[Lead]:
         symbol = read_symbol(place.symbol)

@@ -44,6 +44,17 @@ class History:
         return self.snapshot.git is not None and self.snapshot.git.is_shallow
 
     @cached_property
+    def is_complete(self) -> bool:
+        """False for a partial clone, which may gain the content of older files later."""
+        git = self.snapshot.git
+        return git is not None and not any((git.common_dir / "objects" / "pack").glob("*.promisor"))
+
+    @property
+    def prefix(self) -> str:
+        """Where the root lies in the repository. Paths start there, so a cache key that holds one needs it."""
+        return self.snapshot.git.prefix if self.snapshot.git else ""
+
+    @cached_property
     def commits(self) -> list[Commit]:
         """Every commit behind the snapshot: newest first, and never a parent before its child."""
         git = self.snapshot.git
@@ -139,10 +150,14 @@ class History:
 
     def files_with_word(self, commit: Commit, word: str) -> list[str]:
         """The files that may hold a word. For `head`, every file with uncommitted changes is among them."""
-        git = self.snapshot.git
-        searched = commit.id or next(iter(commit.parents), "")
-        found = git.ask("grep", "-lwFIz", "-e", word, searched, "--") if git and searched else None
-        paths = {record.partition(":")[2] for record in (found or "").split("\0")[:-1]}
+        git, searched = self.snapshot.git, commit.id or next(iter(commit.parents), "")
+
+        def search() -> list[str]:
+            found = git.ask("grep", "-lwFIz", "-e", word, searched, "--") if git and searched else None
+            return [record.partition(":")[2] for record in (found or "").split("\0")[:-1]]
+
+        table = self.cache.table("words", list[str])
+        paths = set(table.get(f"{self.prefix} {searched} {word}", search) if self.is_complete else search())
         return sorted(paths if commit.id else (paths | commit.changes.keys()) & self.snapshot.files.keys())
 
     def ever_named(self, path: str) -> list[str]:

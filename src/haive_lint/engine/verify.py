@@ -1,0 +1,103 @@
+"""`verify`: recording that a note is still true."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from haive_lint.engine.evaluation import Hit
+from haive_lint.engine.project import Project
+from haive_lint.engine.verdict import Scope, judge
+from haive_lint.errors import UsageError
+from haive_lint.formats.dates import utc_timestamp
+from haive_lint.formats.decoding import decode
+from haive_lint.formats.edits import newline_of, set_field
+from haive_lint.formats.haive.layout import NAME
+from haive_lint.formats.markdown import scan_markdown
+from haive_lint.model.fix import Edit, spliced
+from haive_lint.model.note import Note
+from haive_lint.model.text import Span
+from haive_lint.repo.writing import FileChange, why_not_writable, write_changes, writing_lock
+from haive_lint.rules.api import Context
+from haive_lint.spelling import did_you_mean
+
+_ANCHOR_RULES = ("anchor-path", "anchor-symbol")
+_REVIEW = re.compile(r"<!--\s*+haive-lint:\s*+reviewed\b[^>]*+>")
+
+
+class Verification(Struct, frozen=True):
+    verified: list[Note]
+    """The notes as they were before."""
+    obstacles: list[Hit]
+    """The broken anchors of the notes that were refused."""
+
+
+def verify_notes(project: Project, names: Sequence[str]) -> Verification:
+    """Each name is an id or a note's path. One that means no note stops all of them."""
+    with writing_lock(project.root, project.git):
+        context = project.context()
+        notes = {note.path: note for name in names for note in _notes_named(name, project, context)}
+        stamped = {path: _stamped(note, project, context) for path, note in notes.items()}
+        after = project.context(context.snapshot.with_changes(stamped), context.config)
+        reread = [note for note in after.store.notes if note.path in notes]
+        for note in reread:
+            if not note.readable:
+                raise UsageError(f"{note.path} has a header that can't be edited; set `verified_at` by hand")
+        rules = [project.registry.rule(name) for name in _ANCHOR_RULES if name not in context.config.ignore]
+        obstacles = judge(project, after, Scope(rules=rules, use_baseline=False, advise=False), reread).hits
+        sound = [path for path in notes if all(hit.note.path != path for hit in obstacles)]
+        write_changes(project.root, [FileChange(path, context.snapshot.read(path), stamped[path]) for path in sound])
+    return Verification([notes[path] for path in sound], obstacles)
+
+
+def _notes_named(name: str, project: Project, context: Context) -> list[Note]:
+    notes = [note for note in context.store.notes if note.id == name]
+    if not notes:
+        with suppress(UsageError):
+            path = project.from_root(name)
+            notes = [note for note in context.store.notes if note.path == path]
+    if not notes:
+        ids = (note.id for note in context.store.notes if note.format == NAME)
+        raise UsageError(f"no note has the id `{name}`{did_you_mean(name, ids)}")
+    memories = [note for note in notes if note.format == NAME]
+    if not memories:
+        raise UsageError(f"`{name}` is not a hAIve memory, so it has nowhere to record a review")
+    if len(memories) > 1:
+        raise UsageError(f"`{name}` is the id of {' and '.join(note.path for note in memories)}; name one by its path")
+    return memories
+
+
+def _stamped(note: Note, project: Project, context: Context) -> bytes:
+    if not note.readable:
+        raise UsageError(f"{note.path} can't be read; `haive-lint check` says why")
+    if note.retired:
+        raise UsageError(f"`{note.id}` is {note.status}; change its status first if it is true again")
+    if why := why_not_writable(project.root, note.path):
+        raise UsageError(f"{note.path} can't be written, as {why}")
+    decoded, stamp = decode(context.snapshot.read(note.path)), utc_timestamp(project.now)
+    text = decoded.text
+    edits = [set_field(note.path, text, "verified_at", stamp, "single")]
+    if note.stale:
+        edits.append(set_field(note.path, text, "status", "validated"))
+        if reason := note.fields.get("stale_reason"):
+            edits.append(Edit(note.path, reason.span, "null"))
+    if None in edits or decoded.encoding is None:
+        raise UsageError(f"{note.path} has a header that can't be edited; set `verified_at` by hand")
+    review = _review_edits(note, text, f"<!-- haive-lint: reviewed {stamp} -->")
+    return spliced(text, [*filter(None, edits), *review]).encode(decoded.encoding)
+
+
+def _review_edits(note: Note, text: str, mark: str) -> list[Edit]:
+    """The new mark takes the last one's place. A merge can leave several, and the others go."""
+    prose, end = scan_markdown(text, note.body_start), len(text.rstrip())
+    marks = [Span(*match.span()) for match in _REVIEW.finditer(text, note.body_start)]
+    # At the very end it counts even inside a fence, which then was never closed.
+    marks = [span for span in marks if span.end == end or not prose.in_code(span.start)]
+    if not marks:
+        newline = newline_of(text)
+        gap = newline * max(2 - text[end:].count(newline), 0)
+        return [Edit(note.path, Span(len(text), len(text)), gap + mark + newline)]
+    *older, last = marks
+    gone = (Span(span.start, len(text) - len(text[span.end :].lstrip())) for span in older)
+    return [*(Edit(note.path, span, "") for span in gone), Edit(note.path, last, mark)]

@@ -1,0 +1,58 @@
+"""Whether a symbol's code is still what it was when its note was last reviewed."""
+
+from collections.abc import Iterable, Iterator
+
+from haive_lint.code.shape import shapes
+from haive_lint.code.sources import presence
+from haive_lint.code.symbols import follow_symbol
+from haive_lint.model.note import Note
+from haive_lint.model.text import Value
+from haive_lint.repo.commits import Commit
+from haive_lint.rules.api import Context
+from haive_lint.rules.support.anchors import anchored_files
+from haive_lint.rules.support.note_history import Version, anchored_at
+
+
+def has_drifted(note: Note, symbol: Value, review: Version, context: Context) -> bool:
+    """A new overload or namesake beside it is no change: only code that the reviewer saw can drift."""
+    history, files = context.history, list(anchored_files(note, context))
+    if all(history.blob(review.commit, file) == history.current_blob(file) for file in files):
+        return False
+    now = _shapes(context, history.head, files, symbol.text)
+    return bool(now) and not next(filter(None, _as_reviewed(note, symbol, review, files, context)), now) <= now
+
+
+def last_change(note: Note, symbol: Value, context: Context) -> Commit | None:
+    """The newest commit that changed its code in the file that now holds it."""
+    history, changes = context.history, []
+    for file in anchored_files(note, context):
+        if presence(history, file, symbol.text) != "defined":
+            continue
+        for commit in (each for each in history.graph.touching[file] if not (each.is_merge and each.id)):
+            before, after = (shapes(history, file, blob, symbol.text) for blob in commit.changes[file])
+            if before != after:
+                changes += [commit] * bool(before)
+                break
+    return max(changes, key=lambda commit: commit.time, default=None)
+
+
+def _as_reviewed(note: Note, symbol: Value, review: Version, files: list[str], context: Context) -> Iterator[set[str]]:
+    """Its code at the review, looked for in ever costlier ways, since a fix may have moved the anchor after that."""
+    history, then = context.history, review.commit
+    yield _shapes(context, then, files, symbol.text)
+    old_files = [file for path in review.anchored("paths") for file in history.files_at(then, note.from_root(path))]
+    yield _shapes(context, then, old_files, symbol.text)
+    current = {each.text for each in note.anchor.symbols}
+    for name in (each for each in review.anchored("symbols") if each not in current):
+        for file in (each for each in old_files if presence(history, each, name, then) == "defined"):
+            leads = follow_symbol(history, file, name, then, exact=True).leads
+            if any(lead.place.symbol == symbol.text for lead in leads):
+                yield _shapes(context, then, [file], name)
+    anchored = anchored_at(note, symbol, context).version.commit
+    if history.graph.route(then, anchored):
+        yield _shapes(context, anchored, files, symbol.text)
+
+
+def _shapes(context: Context, commit: Commit, files: Iterable[str], symbol: str) -> set[str]:
+    history = context.history
+    return {shape for file in files for shape in shapes(history, file, history.blob(commit, file), symbol)}
