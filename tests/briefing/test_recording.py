@@ -50,6 +50,13 @@ def test_reads_are_counted_for_what_was_shown_and_all_else_in_the_file_stays(sto
     assert store.git("diff", "--name-only") == ""
 
 
+@pytest.mark.parametrize(("written", "counted"), [("2.0", 3), ('"2"', 3), ("null", 1), ("NaN", 1), ("Infinity", 1)])
+def test_a_count_that_another_tool_spelt_otherwise(store, written, counted):
+    store.write({USAGE: f'\ufeff{{"by_id": {{"{MEMORY_ID}": {{"read_count": {written}}}}}}}'})
+    store.lint("search", "round", "--record")
+    assert json.loads(store.read(USAGE))["by_id"][MEMORY_ID]["read_count"] == counted
+
+
 @pytest.mark.parametrize("content", ['{"by_id": {', "[]", '{"version": 2, "by_id": {}}'])
 def test_a_usage_file_that_cannot_be_read_is_not_overwritten(store, content):
     store.write({USAGE: content})

@@ -21,6 +21,11 @@ def test_parse_applies_the_defaults_and_withholds_private_blocks_without_losing_
     assert haive.parse_memory(memory_text()).frontmatter.anchor.paths == []
 
 
+def test_line_ends_make_no_difference():
+    text = memory_text("", "One.\nTwo. <private>a\nb</private>")
+    assert haive.parse_memory(text.replace("\n", "\r\n")) == haive.parse_memory(text)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("No header.", "line 1: .*header"), (memory_text("tags: a"), "line 7: .*list"), (b"binary\0", "not text")],

@@ -50,7 +50,10 @@ def parse_memory(text: str | bytes) -> Memory:
     frontmatter = Frontmatter.model_validate(as_data(root), extra="ignore")
     if isinstance(frontmatter.created_at, datetime):
         frontmatter.created_at = utc_timestamp(frontmatter.created_at)
-    return Memory(frontmatter, document.notes[0].body.strip(), tuple(span.of(source) for span in document.private))
+    body, *private = (
+        part.replace("\r\n", "\n") for part in (document.notes[0].body, *(span.of(source) for span in document.private))
+    )
+    return Memory(frontmatter, body.strip(), tuple(private))
 
 
 def serialize_memory(memory: Memory) -> str:

@@ -37,7 +37,7 @@ def with_reads(data: bytes | None, ids: Iterable[str], now: datetime) -> bytes:
     """The file with one more read for each id. All else that it holds stays. Raises ValueError as above."""
     index = _loaded(data or _EMPTY)
     if index.setdefault("version", 1) != 1:
-        raise ValueError(f"it is of version {index['version']}, not 1")
+        raise ValueError(f"its version is {json.dumps(index['version'])}, not 1")
     index["updated_at"] = stamp = utc_timestamp(now)
     for memory_id in ids:
         record = known if isinstance(known := index["by_id"].get(memory_id), dict) else {}
@@ -57,6 +57,14 @@ def _loaded(data: bytes) -> dict[str, Any]:
 
 
 def _usage(record: dict[str, object]) -> Usage:
-    reads, rejections = (n if isinstance(n := record.get(key), int) else 0 for key in ("read_count", "rejected_count"))
+    reads, rejections = _count(record.get("read_count")), _count(record.get("rejected_count"))
     last_read = record.get("last_read_at")
     return Usage(reads, iso_date(last_read) if isinstance(last_read, str) else None, rejections)
+
+
+def _count(value: object) -> int:
+    """JavaScript has one kind of number, so `3.0` counts as 3."""
+    try:
+        return max(int(value), 0) if isinstance(value, int | float | str) else 0
+    except (ValueError, OverflowError):
+        return 0
