@@ -171,4 +171,4 @@ def test_a_nightly_run(api, act):
     assert run.code == 0, run.text
     (issue,) = api.issues
     assert "src/old.py" in issue["body"]
-    assert "src/old.py" in (seen / "haive-lint/summary.md").read_text()
+    assert "src/old.py" in (seen / "haive-lint/staleness.html").read_text()

@@ -4,7 +4,7 @@ from ruamel.yaml import YAML
 from support import PROJECT
 
 from haive_lint.engine.plugins import load_registry
-from haive_lint.scaffold.address import TAG, URL
+from haive_lint.scaffold.address import REPOSITORY, TAG, URL
 
 HOOKS = ".pre-commit-config.yaml"
 WORKFLOWS = (".github/workflows/haive-lint.yml", ".github/workflows/haive-lint-nightly.yml")
@@ -35,6 +35,7 @@ def test_the_examples_are_what_it_writes(repo):
     for path in WORKFLOWS:
         assert repo.read(path) == (PROJECT / path.replace(".github", "examples")).read_text()
     assert f"git+{URL}@{TAG}" in (PROJECT / "examples/workflows/gitlab-ci.yml").read_text()
+    assert f"uses: {REPOSITORY}@{TAG}" in (PROJECT / "docs/github-action.md").read_text()
 
 
 def test_the_settings_that_the_config_suggests_are_valid(repo):

@@ -21,7 +21,8 @@ def test_one_issue_is_updated_closed_and_reopened(hosted, step, api):
     (issue,) = api.issues
     assert (done.code, issue["state"]) == (1, "open")
     assert "src/old.py" in issue["body"]
-    assert "src/old.py" in done.summary
+    for text in (done.summary, done.files["staleness.html"], done.files["staleness.json"]):
+        assert "src/old.py" in text
 
     hosted.repo.commit(MENDED)
     assert (step(NIGHT).code, issue["state"]) == (0, "closed")

@@ -8,6 +8,8 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
+from ruamel.yaml import YAML
+from support import PROJECT
 
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.project import open_project
@@ -219,3 +221,13 @@ class TestPrivacy:
         assert code == 1
         assert "gotcha-open" in text
         assert "salary" not in text
+
+
+def test_the_gitlab_job_fails_a_merge_request_and_leaves_its_reports(broken):
+    job = YAML(typ="safe").load(PROJECT / "examples/workflows/gitlab-ci.yml")["haive-lint"]
+    base = broken.git("rev-parse", "HEAD")
+    broken.commit(anchored("src/gone.py", "src/new.py"))
+    run = broken.spawn("sh", "-c", *job["script"], env={"CI_MERGE_REQUEST_DIFF_BASE_SHA": base})
+    assert run.code == 1, run.text
+    for file in job["artifacts"]["reports"].values():
+        assert ("src/new.py" in broken.read(file), "src/gone.py" in broken.read(file)) == (True, False)

@@ -33,7 +33,7 @@ def check_change(project: Project, job: Job, git: Git) -> Result:
     job.add_summary(summary)
     leave_outputs(project, job, git, change.head, result, {"summary.md": summary, **files})
     if job.inputs.comment and (number := job.event.pull_request_number):
-        write = partial(keep_comment, number, result, briefing, files_url, job.run_url)
+        write = partial(keep_comment, number, result, briefing, files_url, job.footer)
         job.post(git, "the comment", _COMMENT_NEEDS, write)
     return result
 

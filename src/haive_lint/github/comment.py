@@ -16,14 +16,13 @@ _BRIEFING_BYTES = 20_000
 _LONGEST_EXCERPT = 240
 
 
-def keep_comment(number: int, result: Result, briefing: Briefing, files_url: str, run_url: str, posts: Posts) -> None:
+def keep_comment(number: int, result: Result, briefing: Briefing, files_url: str, footer: str, posts: Posts) -> None:
     """A pull request that breaks nothing, and that no note bears on, gets no comment."""
     comment = posts.comment(number)
     if not (comment or result.findings or briefing.notes):
         return
     had_findings = bool(result.findings) or bool(comment and (comment.body or "").rstrip().endswith(_HAD_FINDINGS))
     body = overview(result, briefing, files_url, BODY_BYTES, all_fixed=had_findings and not result.findings)
-    footer = f"<sub>Updated by [the latest run]({run_url}), which has the full reports.</sub>"
     posts.write_comment(number, comment, f"{body}\n{footer}\n\n{_HAD_FINDINGS if had_findings else ''}")
 
 

@@ -48,9 +48,10 @@ class Job(Struct, frozen=True, kw_only=True):
         return self.environment.get("GITHUB_SERVER_URL", "https://github.com").rstrip("/")
 
     @property
-    def run_url(self) -> str:
+    def footer(self) -> str:
         run = self.environment.get("GITHUB_RUN_ID")
-        return f"{self.server_url}/{self.repository}/actions" + (f"/runs/{run}" if run else "")
+        url = f"{self.server_url}/{self.repository}/actions" + (f"/runs/{run}" if run else "")
+        return f"<sub>Kept up to date by haive-lint. [The latest run]({url}) has the full reports.</sub>"
 
     def files_url(self, commit: str) -> str:
         return f"{self.server_url}/{self.repository}/blob/{commit}/"

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.project import Project
 from haive_lint.github.fixes import propose_fixes
@@ -11,9 +13,12 @@ from haive_lint.github.posts import BODY_BYTES
 from haive_lint.model.finding import Result
 from haive_lint.repo.git import Git
 from haive_lint.repo.revisions import require_commit
-from haive_lint.reports import markdown
+from haive_lint.reports import staleness, staleness_markdown
+from haive_lint.reports.markdown import SUMMARY_BYTES, brief_prose, bullets
 from haive_lint.reports.publishing import publishable
+from haive_lint.staleness.build import build_report
 
+_WITHHELD_BYTES = 2000
 _FIXES_NEED = (
     "`contents: write` and `pull-requests: write`, "
     'and the setting "Allow GitHub Actions to create and approve pull requests"'
@@ -22,23 +27,34 @@ _FIXES_NEED = (
 
 def report_staleness(project: Project, job: Job, git: Git) -> Result:
     head = require_commit(git, "HEAD")
-    result = publishable(run_check(project, Request(fail_on=job.inputs.fail_on)))
-    files_url = job.files_url(head)
-    summary = markdown.render(result, files_url=files_url)
+    report = build_report(project, run_check(project, Request(fail_on=job.inputs.fail_on)))
+    result, withheld = publishable(report.result), _withheld(report.result)
+
+    def markdown(limit: int) -> str:
+        return staleness_markdown.render(report, limit - _WITHHELD_BYTES, job.files_url(head)) + withheld
+
+    summary = markdown(SUMMARY_BYTES)
     job.add_summary(summary)
-    leave_outputs(project, job, git, head, result, {"summary.md": summary})
+    pages = {f"staleness.{format}": staleness.render(format, report) for format in ("html", "json")}
+    leave_outputs(project, job, git, head, result, {"summary.md": summary, **pages})
     if not _is_on_default_branch(job):
         job.log("This is not the default branch, so the issue and the fixes' pull request are left as they are.\n")
         return result
     if job.inputs.issue:
         title = "Agent notes to review" + (git.prefix and f" in {git.prefix.rstrip('/')}")
-        body = markdown.render(result, BODY_BYTES, files_url)
-        job.post(
-            git, "the issue", "`issues: write`", lambda posts: posts.write_issue(title, body, bool(result.findings))
-        )
+        body = f"{markdown(BODY_BYTES)}\n{job.footer}"
+        wanted = report.needs_review or bool(withheld)
+        job.post(git, "the issue", "`issues: write`", lambda posts: posts.write_issue(title, body, wanted))
     if job.inputs.fix_pull_request:
         job.post(git, "the fixes' pull request", _FIXES_NEED, partial(propose_fixes, project, job, git, head))
     return result
+
+
+def _withheld(result: Result) -> str:
+    """The report leaves private notes out, but a run that fails on one must say why."""
+    stand_ins = publishable(replace(result, findings=tuple(each for each in result.findings if each.private))).findings
+    lines = dict.fromkeys(brief_prose(f"`{each.rule}`: {each.message}; {each.help}") for each in stand_ins)
+    return f"\n### Withheld\n\n{bullets(list(lines), _WITHHELD_BYTES)}" if lines else ""
 
 
 def _is_on_default_branch(job: Job) -> bool:
