@@ -22,15 +22,17 @@ def headline(report: Report) -> str:
         return "No notes were found."
     if not report.needs_review:
         return f"Nothing to review in {counted(len(report.notes), 'note')}."
-    counts = ((len(report.broken), "broken"), (len(report.due), "due for review"))
-    parts = (f"{counted(count, 'is', 'are')} {state}" for count, state in counts if count)
-    return f"Of {counted(len(report.notes), 'note')}, {' and '.join(parts)}."
+    broken, due = len(report.broken), report.count("drifted") + report.count("due")
+    parts = (
+        broken and f"{counted(broken, 'is', 'are')} broken",
+        due and f"{counted(due, *(('more is', 'more are') if broken else ('is', 'are')))} due for review",
+    )
+    return f"Of {counted(len(report.notes), 'note')}, {' and '.join(part for part in parts if part)}."
 
 
 def queue_lead(report: Report) -> str:
-    rest = len(report.due) - len(report.queue)
-    order = "Ranked by drift, then by how much their code changed, and by age."
-    return f"{order} {rest:,} more can wait." if rest else order
+    order = "Ranked by drift, then by age and by how much their code changed."
+    return f"{order} The rest can wait." if len(report.due) > len(report.queue) else order
 
 
 def remarks(report: Report) -> Iterator[str]:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from haive_lint.formats.graph.detection import NAME
 from haive_lint.formats.graph.vocabulary import OFTEN_ALONE
@@ -9,7 +9,7 @@ from haive_lint.rules.support.graph_samples import graph
 
 
 def check(note: Note, context: Context) -> Iterator[Problem]:
-    if (note.store, note.id) not in context.shared(_joined):
+    if (note.store, note.id) in context.shared(_orphans):
         message = f"no edge leads to or from the {note.kind} node `{note.title or note.id}`"
         yield Problem(note.span, note.id, message, "join it to what it belongs to, or remove it")
 
@@ -18,8 +18,17 @@ def may_be_orphan(note: Note) -> bool:
     return note.format == NAME and not (note.container or note.links or note.kind in OFTEN_ALONE)
 
 
-def _joined(context: Context) -> set[tuple[str, str]]:
-    linking = [note for note in context.store.notes if note.format == NAME and note.links]
+def orphans_among(notes: Sequence[Note]) -> list[Note]:
+    joined = _joined(notes)
+    return [note for note in notes if may_be_orphan(note) and (note.store, note.id) not in joined]
+
+
+def _orphans(context: Context) -> set[tuple[str, str]]:
+    return {(note.store, note.id) for note in orphans_among(context.store.notes)}
+
+
+def _joined(notes: Sequence[Note]) -> set[tuple[str, str]]:
+    linking = [note for note in notes if note.format == NAME and note.links]
     sources = {(note.store, note.id) for note in linking if not note.container}
     return sources.union((note.store, link.target.text) for note in linking for link in note.links)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.project import Project
+from haive_lint.formats.withholding import has_private, public
 from haive_lint.model.finding import Finding, Result
 from haive_lint.model.note import Note
 from haive_lint.rules.api import Context
@@ -53,30 +54,30 @@ def build_report(project: Project, result: Result | None = None) -> Report:
 def _entries(notes: Sequence[Note], result: Result, context: Context, owners: CodeOwners) -> Iterator[Entry]:
     by_note: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in result.findings:
-        if not finding.private:
+        if not (finding.private or has_private(finding.subject)):
             by_note[finding.path, finding.note_id].append(finding)
     churns = Churns(context)
     for note in notes:
         findings = by_note.pop((note.path, note.id), [])
-        entry = _entry(note, findings, churns.of(note), context, owners)
+        entry = _entry(note, findings, churns, context, owners)
         if entry.findings or entry.review or not note.container:
             yield entry
 
 
-def _entry(note: Note, findings: list[Finding], churn: Churn, context: Context, owners: CodeOwners) -> Entry:
+def _entry(note: Note, findings: list[Finding], churns: Churns, context: Context, owners: CodeOwners) -> Entry:
     faults = tuple(each for each in findings if each.rule not in REVIEW_POINTS and each.severity != "notice")
     signs = [each for each in findings if each.rule in REVIEW_POINTS]
     attended = last_attended(note, context) if note.decays else None
     age_days = max((context.now - attended).days, 0) if attended else None
-    review = None
+    churn, review = churns.of(note) if signs else Churn(), None
     if signs and not any(each.rule in _BARS_TO_REVIEW for each in faults):
         review = review_of(note, signs, churn, age_days or 0, context)
     return Entry(
-        id=note.id,
-        title=note.title or note.id,
+        id=public(note.id),
+        title=public(note.title or note.id),
         path=note.path,
-        kind=note.kind,
-        status=note.status,
+        kind=public(note.kind),
+        status=public(note.status),
         state="broken" if faults else _state(note, signs),
         age_days=age_days,
         commits=churn.commits,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import takewhile
+from math import ceil, log2
 
 from msgspec import Struct
 
@@ -14,15 +15,22 @@ from haive_lint.repo.snapshot import Snapshot
 from haive_lint.rules.api import Context
 from haive_lint.rules.support.note_history import oldest_version
 
-_MOST_FILES_COMPARED = 10
+_MOST_FILES_COMPARED = 200
 _LARGEST_COMPARED = 1 << 20
 
 
 class Churn(Struct, frozen=True):
+    """Of one anchored file, folder or glob."""
+
+    path: str = ""
     commits: int = 0
-    most_changed: str = ""
     rewritten: float = 0
-    """The share of that file's lines that are new or gone."""
+    """The share of its lines that differ."""
+
+    @property
+    def weight(self) -> float:
+        """A manifest whose version line changes in every commit weighs less than a file that was half rewritten."""
+        return log2(1 + self.commits) * (1 + 4 * self.rewritten)
 
 
 def files_named(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[str]:
@@ -42,22 +50,26 @@ class Churns:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._history = context.history
-        self._rewritten = cache(self._share_rewritten)
+        self._difference = cache(self._lines_that_differ)
 
     def of(self, note: Note) -> Churn:
-        files = anchored_files(note, self._context.snapshot)
-        if not files or not self._history.available:
+        """That of the anchor that changed most."""
+        if not note.anchor.paths or not self._history.available:
             return Churn()
         # hAIve stamps `verified_at` in bulk, so the body dates the review, as it does for drift.
         reviewed = oldest_version(note, self._context, lambda older, newer: older.body.split() == newer.body.split())
-        later = {path: found for path in files if (found := self._commits_after(reviewed.commit, path))}
-        if not later:
-            return Churn()
-        busiest = sorted(later, key=lambda path: -len(later[path]))[:_MOST_FILES_COMPARED]
-        shares = {path: self._rewritten(later[path][-1].changes[path][0], path) for path in busiest}
-        most_changed = max(shares, key=shares.__getitem__)
+        churns = (self._since(reviewed.commit, note.from_root(path.text)) for path in note.anchor.paths)
+        return max(churns, key=lambda churn: churn.weight)
+
+    def _since(self, reviewed: Commit, anchor: str) -> Churn:
+        later = {path: self._commits_after(reviewed, path) for path in files_named(self._context.snapshot, [anchor])}
         commits = {commit.id for found in later.values() for commit in found}
-        return Churn(len(commits), most_changed, shares[most_changed])
+        if not commits:
+            return Churn()
+        sample = list(later)[:: ceil(len(later) / _MOST_FILES_COMPARED)]
+        counts = [self._difference(self._history.blob(reviewed, path), path) for path in sample]
+        differing, lines = map(sum, zip(*counts, strict=True))
+        return Churn(anchor, len(commits), differing / lines if lines else 0)
 
     def _commits_after(self, reviewed: Commit, path: str) -> list[Commit]:
         """Commits can share a second, so their order in the history decides."""
@@ -68,9 +80,11 @@ class Churns:
     def _places(self) -> dict[str, int]:
         return {commit.id: place for place, commit in enumerate(self._history.commits)}
 
-    def _share_rewritten(self, old_blob: str, path: str) -> float:
+    def _lines_that_differ(self, old_blob: str, path: str) -> tuple[int, int]:
+        """How many, and of how many. Order, indentation and blank lines don't count."""
         old, new = self._lines(old_blob), self._lines(self._history.current_blob(path))
-        return 1 - (old & new).total() / longer if (longer := max(old.total(), new.total())) else 0
+        lines = max(old.total(), new.total())
+        return lines - (old & new).total(), lines
 
     def _lines(self, blob: str) -> Counter[bytes]:
         content = self._history.read(blob, _LARGEST_COMPARED) or b""

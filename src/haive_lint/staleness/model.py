@@ -33,7 +33,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     state: State
     age_days: int | None
     commits: int
-    """How many have changed its code since it was last written or reviewed."""
+    """For a note that is due: how many changed its most changed anchor since its body last changed."""
     owners: tuple[str, ...]
     """Only a note that needs somebody has any."""
     findings: tuple[Finding, ...]

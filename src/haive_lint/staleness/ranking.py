@@ -15,7 +15,7 @@ from haive_lint.staleness.model import Review
 
 DRIFT, DECAY, EXPIRED = "anchor-drift", "decay", "expired"
 REVIEW_POINTS = {DRIFT: 200, "stale-status": 100, EXPIRED: 100, DECAY: 0}
-"""The rules whose findings call for a reader and not a repair. Churn and age never add up to 100."""
+"""The rules whose findings call for a reader and not a repair."""
 
 _MOST_QUOTED = 2
 
@@ -23,7 +23,7 @@ _MOST_QUOTED = 2
 def review_of(note: Note, findings: Sequence[Finding], churn: Churn, age_days: int, context: Context) -> Review:
     age = age_days / context.config.decay_days
     evidence = max(REVIEW_POINTS[finding.rule] for finding in findings)
-    score = evidence + log2(1 + churn.commits) * (1 + 2 * churn.rewritten) + log2(1 + age)
+    score = evidence + churn.weight + log2(1 + age)
     return Review(round(score, 2), tuple(_reasons(note, findings, churn)), *_remedy(note, findings, context))
 
 
@@ -34,7 +34,7 @@ def _reasons(note: Note, findings: Sequence[Finding], churn: Churn) -> Iterator[
         yield f"and {counted(len(signs) - _MOST_QUOTED, 'more such finding')}"
     if churn.commits:
         share = f"{churn.rewritten:.0%}" if churn.rewritten >= 0.01 else "under 1%"
-        yield f"{counted(churn.commits, 'commit')} to its code since; {share} of `{churn.most_changed}` is different"
+        yield f"{share} of `{churn.path}` changed since the note did, in {counted(churn.commits, 'commit')}"
     elif is_memory(note) and not (note.anchor.paths or note.anchor.symbols):
         yield "it has no anchor, so only a reader can tell whether it holds"
     yield from (finding.message for finding in findings if finding.rule == DECAY)

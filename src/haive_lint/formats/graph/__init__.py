@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from haive_lint.formats.api import MEGABYTE, Format
-from haive_lint.formats.graph.detection import NAME, could_be_graph, is_graph, outline
+from haive_lint.formats.graph.detection import NAME, could_be_graph, could_start_graph, is_graph, outline
 from haive_lint.model.note import Document
 
 
@@ -30,6 +30,7 @@ FORMAT = Format(
     name=NAME,
     endings=(".json",),
     claims=lambda path, _: could_be_graph(path),
+    could_start=could_start_graph,
     recognises=is_graph,
     read=_read,
     outline=outline,

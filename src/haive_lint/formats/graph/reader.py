@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from haive_lint.formats.graph import faults, manual, schema
 from haive_lint.formats.graph.detection import NAME, outline
-from haive_lint.formats.graph.vocabulary import COVERAGE, LISTS
-from haive_lint.formats.graph.wording import private_spans, prose_of, public
+from haive_lint.formats.graph.vocabulary import COVERAGE, LISTS, LOOSE_EDGES
+from haive_lint.formats.graph.wording import private_spans, prose_of, words_of
 from haive_lint.formats.json_tree import JsonError, parse_json, unfold
 from haive_lint.formats.tree import Mapping, Node, Scalar, Sequence, as_data, as_value, as_values, find
 from haive_lint.model.note import Document, Link, Note
@@ -38,6 +38,7 @@ class _Reader:
         self.file_faults = faults.object_faults(path, text, self.root, schema.Envelope)
         self.marks: list[manual.Mark] = []
         self.tests: list[tuple[int, Mapping]] = []
+        self.loose: list[list[str]] = []
         self.nodes: list[Note] = []
         # By the node's number. None stands for the file, which takes the edges that start at no node.
         self.links: dict[int | None, list[Link]] = defaultdict(list)
@@ -71,7 +72,7 @@ class _Reader:
         if self.graph_id:
             note = replace(note, id=self.graph_id.text, key=self.graph_id.text, span=self.graph_id.span)
         name = as_value(find(root, "name"))
-        return replace(note, title=public(name and name.text), created=faults.date_of(root, "createdAt"))
+        return replace(note, title=words_of(name and name.text), extra={LOOSE_EDGES: self.loose})
 
     def _read_node(self, node: Mapping) -> None:
         node_id, kind = as_value(find(node, "id")), find(node, "type")
@@ -104,19 +105,19 @@ class _Reader:
     def _note(self, node: Mapping, node_id: Value, kind: str) -> Note:
         data = as_data(node)
         tags = data.get("tags")
-        priority = public(data.get("priority") or data.get("impact"))
+        priority = words_of(data.get("priority") or data.get("impact"))
         return Note(
             self.path,
             NAME,
             id=node_id.text,
-            kind=public(kind),
+            kind=words_of(kind),
             span=node_id.span,
             key=f"{self.graph_id.text if self.graph_id else self.path} {node_id.text}",
             store=self.path,
-            title=public(data.get("name")),
+            title=words_of(data.get("name")),
             body=prose_of(data),
-            status=public(data.get("status")),
-            tags=tuple(filter(None, map(public, tags))) if isinstance(tags, list) else (),
+            status=words_of(data.get("status")),
+            tags=tuple(filter(None, map(words_of, tags))) if isinstance(tags, list) else (),
             created=faults.date_of(node, "createdAt"),
             historical=kind == "conversation",
             extra={"priority": priority} if priority else {},
@@ -135,14 +136,18 @@ class _Reader:
             self.links[number] += (Link("related", end, relation) for end in ends if end)
             if found := faults.object_faults(self.path, self.text, edge, schema.Relationship):
                 self.faults[number] += found
-            join = (source.text, relation, target.text) if source and target else None
-            if edge_id and edge_id.text in ids:
+            if edge_id is None or source is None or target is None:
+                continue
+            join = (source.text, relation, target.text)
+            if number is None:
+                self.loose.append(list(join))
+            if edge_id.text in ids:
                 # `id-duplicate` passes over the file's own note.
                 self.faults[number or 0].append(faults.repeated_edge_id(edge_id))
-            elif join in joins and join and target:
+            elif join in joins:
                 self.faults[number].append(faults.repeated_edge(target.span, join))
-            ids.update([edge_id.text] if edge_id else ())
-            joins.update([join] if join else ())
+            ids.add(edge_id.text)
+            joins.add(join)
 
     def _completed(self, note: Note, number: int | None) -> Note:
         return replace(note, links=tuple(self.links.pop(number, ())), faults=tuple(self.faults.pop(number, ())))

@@ -24,5 +24,7 @@ OFTEN_ALONE = ("decision", "conversation")
 """AIDE writes these nodes with no edge."""
 COVERAGE = "coverage"
 """The relation of a link from a test node's `coverage` list."""
+LOOSE_EDGES = "loose_edges"
+"""In the `extra` of a file's own note: the source, type and target of each edge that starts at no node."""
 LISTS = ("nodes", "relationships")
 VERSION = "0.2.0"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from haive_lint.formats.body import read_body
 from haive_lint.formats.tree import Node, Scalar, walk
+from haive_lint.formats.withholding import has_private, public
 from haive_lint.model.text import Span
 
 _PARAGRAPHS = ("description", "summary", "context", "rationale")
@@ -16,31 +16,25 @@ def prose_of(node: dict[str, Any]) -> str:
     return "\n\n".join(filter(None, _paragraphs(node)))
 
 
-def public(said: object) -> str:
+def words_of(said: object) -> str:
     """A string less its private blocks. Anything else gives nothing."""
-    if not isinstance(said, str):
-        return ""
-    return read_body(said).text if _has_private(said) else said
+    return public(said) if isinstance(said, str) else ""
 
 
 def private_spans(tree: Node) -> Iterator[Span]:
     """Escapes make a string's places differ from its source's, so the whole string is withheld."""
     for _, node in walk(tree):
-        if isinstance(node, Scalar) and _has_private(node.text):
+        if isinstance(node, Scalar) and has_private(node.text):
             yield Span(node.span.start + 1, node.span.end - 1)
 
 
-def _has_private(text: str) -> bool:
-    return "<" in text and "<private" in text.lower()
-
-
 def _paragraphs(node: dict[str, Any]) -> Iterator[str]:
-    yield " ".join(public(node[key]) for key in ("method", "path", "route") if key in node)
+    yield " ".join(words_of(node[key]) for key in ("method", "path", "route") if key in node)
     options, index = node.get("options"), node.get("selectedOption")
     if isinstance(options, list) and isinstance(index, int) and 0 <= index < len(options):
-        chosen = public(options[index].get("description")) if isinstance(options[index], dict) else ""
+        chosen = words_of(options[index].get("description")) if isinstance(options[index], dict) else ""
         yield chosen and f"Chosen: {chosen}"
-    yield from (public(node[key]) for key in _PARAGRAPHS if key in node)
+    yield from (words_of(node[key]) for key in _PARAGRAPHS if key in node)
     for key, heading in _LISTS.items():
         if isinstance(items := node.get(key), list) and items:
-            yield "\n".join([f"{heading}:", *(f"- {said}" for said in map(public, items) if said)])
+            yield "\n".join([f"{heading}:", *(f"- {said}" for said in map(words_of, items) if said)])

@@ -1,7 +1,7 @@
 """Loops in a directed graph, found in linear time and without recursion."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 Edges = Mapping[str, Sequence[str]]
@@ -20,7 +20,7 @@ def find_loops(edges: Edges, *, pairs_count: bool = True) -> Iterator[list[str]]
         for source, target in sorted((node, to) for node, targets in inside.items() for to in targets):
             if (source, target) in covered or (not pairs_count and source != target and source in inside[target]):
                 continue
-            loop = _shortest_path(inside, target, source)
+            loop = shortest_path(inside.__getitem__, target, source)
             covered.update(pairwise([source, *loop]))
             least = loop.index(min(loop))
             yield loop[least:] + loop[:least]
@@ -68,12 +68,15 @@ def _tangles(edges: Edges) -> Iterator[set[str]]:
                     yield members
 
 
-def _shortest_path(edges: Mapping[str, set[str]], start: str, goal: str) -> list[str]:
+def shortest_path(targets_of: Callable[[str], Iterable[str]], start: str, goal: str) -> list[str]:
+    """With both of its ends. Empty if there is none."""
     came_from = {start: start}
     queue = deque([start])
     while goal not in came_from:
+        if not queue:
+            return []
         node = queue.popleft()
-        for target in sorted(edges[node]):
+        for target in sorted(targets_of(node)):
             if target not in came_from:
                 came_from[target] = node
                 queue.append(target)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -33,6 +34,12 @@ def loops_by_first_member(store: Store, *relations: str) -> dict[tuple[str, str]
         for members in find_loops(edges, pairs_count=relation != SEE_ALSO):
             loops[name, members[0]].append(Loop(name, relation, members))
     return dict(loops)
+
+
+def links_in_loops(store: Store, *relations: str) -> set[tuple[str, str, str, str]]:
+    """Each as its store, its relation, and the ids at its two ends."""
+    loops = (loop for found in loops_by_first_member(store, *relations).values() for loop in found)
+    return {(loop.store, loop.relation, *ends) for loop in loops for ends in pairwise([*loop.members, loop.members[0]])}
 
 
 def loop_problems(note: Note, loops: dict[tuple[str, str], list[Loop]]) -> Iterator[Problem]:
