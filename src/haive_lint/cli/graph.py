@@ -5,7 +5,7 @@ import argparse
 from haive_lint.cli.options import comma_separated, project_from
 from haive_lint.cli.output import BUG, OK, emit, remark, report_bugs
 from haive_lint.diagram.build import build_diagram
-from haive_lint.diagram.selection import around, of_types
+from haive_lint.diagram.selection import select
 from haive_lint.errors import UsageError
 from haive_lint.reports.diagram import MERMAID_CHARACTERS, MERMAID_LINKS, as_dot, as_json, as_mermaid
 
@@ -15,7 +15,12 @@ _RENDERERS = {"mermaid": as_mermaid, "dot": as_dot, "json": as_json}
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=_RENDERERS, default="mermaid", help="what to print (default: mermaid)")
     parser.add_argument(
-        "--type", metavar="A,B", type=comma_separated, action="extend", help="only notes or links of these types"
+        "--type",
+        metavar="A,B",
+        type=comma_separated,
+        action="extend",
+        default=[],
+        help="only notes or links of these types",
     )
     parser.add_argument("--around", metavar="NOTE", help="only what is near a note: its id, path or title")
     parser.add_argument("--depth", metavar="N", type=int, help="with --around: how many links away (default: 1)")
@@ -28,10 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     with project_from(arguments) as project:
         context = project.context()
         diagram = build_diagram(context.store, context, arguments.personal)
-    if arguments.around is not None:
-        diagram = around(diagram, arguments.around, 1 if arguments.depth is None else arguments.depth)
-    if arguments.type:
-        diagram = of_types(diagram, arguments.type)
+    diagram = select(diagram, arguments.type, arguments.around, 1 if arguments.depth is None else arguments.depth)
     text = _RENDERERS[arguments.format](diagram)
     emit(text)
     for note in context.store.notes:

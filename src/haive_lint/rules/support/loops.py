@@ -20,19 +20,22 @@ class Loop(Struct, frozen=True):
     store: str
     relation: str
     members: list[str]
+    titles: list[str]
 
 
 def loops_by_first_member(store: Store, *relations: str) -> dict[tuple[str, str], list[Loop]]:
     """By store and id. Each relation is a graph of its own."""
     graphs: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    titles = {}
     for note in filter(is_live, store.notes):
         for link in () if note.container else note.links:
             if link.kind == "related" and link.relation in relations and store.named(link.target.text, note):
+                titles[note.store, note.id] = note.title or note.id
                 graphs[note.store, link.relation][note.id].append(link.target.text)
     loops = defaultdict(list)
     for (name, relation), edges in graphs.items():
         for members in find_loops(edges, pairs_count=relation != SEE_ALSO):
-            loops[name, members[0]].append(Loop(name, relation, members))
+            loops[name, members[0]].append(Loop(name, relation, members, [titles[name, each] for each in members]))
     return dict(loops)
 
 
@@ -47,7 +50,9 @@ def loop_problems(note: Note, loops: dict[tuple[str, str], list[Loop]]) -> Itera
     for loop in loops.get((note.store, note.id), ()):
         if link := _link_into(note, loop):
             message = f"`{loop.relation or 'related_ids'}` runs in a loop: {loop_path(loop.members)}"
-            yield Problem(link.target.span, loop_subject(loop.members), message, "remove one of these links")
+            # A memory's id says what it is about, but a node's is mostly a UUID.
+            by_name = "" if loop.relation == SEE_ALSO else f": {loop_path(loop.titles)}"
+            yield Problem(link.target.span, loop_subject(loop.members), message, f"remove one of these links{by_name}")
 
 
 def _link_into(note: Note, loop: Loop) -> Link | None:
