@@ -23,6 +23,7 @@ def repo(repo):
     {
         "YAML error": Loss("---\ntitle: A: b\n---\n", "syntax", 2, "Untitled", safe="---\ntitle: 'A: b'\n---\n"),
         "BOM": Loss(f"\ufeff{TITLED}", "syntax", 1, "Untitled", safe=TITLED),
+        "comment above": Loss(f"<!-- a -->\n{TITLED}", "syntax", 1, "Untitled", safe=f"{TITLED}<!-- a -->\n"),
         "dashes": Loss("---\ntitle: A --- b\n---\n", "misread", 2, "cut", unsafe="---\ntitle: A -- b\n---\n"),
         "unclosed": Loss("---\ntitle: Cache\n\nSome prose\nand more\n", "syntax", 1, "never closed"),
         "tags": Loss("---\ntags: redis\n---\n", "schema", 2, "list", safe="---\ntags: [redis]\n---\n"),
@@ -121,3 +122,10 @@ def test_the_json_schema_knows_both_spellings():
     assert not any(
         map(validator.is_valid, [{"goal": "a"}, {"behavioralRules": "a"}, {"skillTriggers": [{"skill": 1}]}])
     )
+
+
+def test_a_commit_that_deletes_a_known_breaks_its_links(repo):
+    repo.commit({KNOWN: TITLED, TASK: "See @knowns/cache.known.md.\n"})
+    assert repo.check().findings == []
+    repo.commit({KNOWN: None})
+    assert repo.check("--since", "HEAD~").rules == ["broken-link"]

@@ -37,6 +37,7 @@ def test_a_header_that_dive_can_not_find(repo, row):
         "a list": Loss("- a", "syntax", 1, "no keys"),
         "colon": Loss("persona: Be: kind", "syntax", 2, NO_MEMORY, safe="persona: 'Be: kind'"),
         "tab": Loss("persona:\tkind", "syntax", 2, "tab", safe="persona: kind"),
+        "line separator": Loss("persona: Be\u2028kind", "syntax", 2, NO_MEMORY, safe="persona: Be kind"),
         "non-breaking space": Loss("persona:\xa0kind", "syntax", 2, "non-breaking", safe="persona: kind"),
         "question mark": Loss(trigger("[why?]"), "syntax", 3, "`?`", safe=trigger("['why?']")),
         "impossible date": Loss(
@@ -136,3 +137,10 @@ def test_an_alias_bomb_is_one_finding(repo):
     repo.write({FILE: header(f"dynamic_state:\n  l0: &l0 [a]\n{levels}")})
     (finding,) = repo.check().findings
     assert "limit" in finding["message"]
+
+
+def test_no_briefing_shows_private_text_from_the_header(repo):
+    secret = "<private>hunter2</private>"
+    repo.write({FILE: header(f"persona: Be kind {secret}\ndynamic_state:\n  key: {secret}")})
+    briefing = repo.lint("brief", "--task", "anything").out
+    assert "Be kind" in briefing and "hunter2" not in briefing

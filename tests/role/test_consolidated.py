@@ -36,6 +36,8 @@ def headed(lines):
         "no space": Loss("#Events", "misread", 2, "no heading", safe="# Events"),
         "comment in a fence": Loss("```sh\n# build\nmake\n```\n- [0x] Pin it", "misread", 3, "line of code"),
         "fence": Loss("- [0x] Run this\n```sh\nmake\n```", "misread", 3, "each line of this code"),
+        "open fence": Loss("```\n# Events\n- We met", "misread", 2, "each line of this code"),
+        "line separator": Loss("- Pin\u2028it", "syntax", 2, "U+2028", safe="- Pin it"),
         "event title": Loss(
             "# Events\n## [2026-03-01] New learnings\nWe met.",
             "misread",
@@ -108,6 +110,13 @@ def test_the_header_is_read_line_by_line(repo, row):
         "bare CR": Loss(TIER.replace("\n", "\r"), "syntax", 1, "one line", safe=TIER),
         "space after the fence": Loss(f"--- \nname: a\n---\n{TIER}", "syntax", 1, "no header", safe=headed("name: a")),
         "unclosed": Loss(f"---\nname: a\n{TIER}", "syntax", 1, "never closed", unsafe=headed("name: a")),
+        "no tier at all": Loss(
+            "# Memory: pilot\n# Learnings: misc\n- Ab\n",
+            "misread",
+            2,
+            "events",
+            unsafe="# Memory: pilot\n# Learnings (Normal)\n- Ab\n",
+        ),
         "stray text": Loss(f"Hello\n{TIER}", "misread", 1, "into an event"),
     }
 )

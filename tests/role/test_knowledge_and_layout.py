@@ -51,11 +51,18 @@ def test_a_knowledge_header_is_not_yaml(repo, row):
         "no header": "# Cache\n",
         "as the owner writes it": headed('title: "The "hot" path: # 1"\ndescription: ""\ntags: []\nversion: 2'),
         "CRLF, BOM and a blank line": "\ufeff\r\n" + headed("tags: [a]\ncategory: DB").replace("\n", "\r\n"),
+        "an indented key": headed("tags: [a]\n  version: 2"),
         "a meant hash": headed("# A comment\ntitle: C# and issue #12\ncreated: last week\nsidebar_position: 2"),
     }
 )
 def test_a_knowledge_entry_that_is_in_order(repo, row):
     assert expect_clean(repo, {**ROLE, ENTRY: row}) == 2
+
+
+def test_a_comment_hides_the_header(repo):
+    repo.write(ROLE)
+    header, comment = "---\ntitle: Cache\n---\n", "<!-- Licence -->\n"
+    expect(repo, ENTRY, Loss(comment + header, "syntax", 1, "path only", safe=header + comment))
 
 
 def test_a_deep_entry_is_invisible(repo):
@@ -96,7 +103,7 @@ def test_look_alikes_are_left_alone(repo):
 
 
 def test_a_legacy_file_threatens_the_current_one_and_never_replaces_it(repo):
-    repo.write({**ROLE, "roles/pilot/MEMORY.md": "# Old\n"})
+    repo.write({**ROLE, "roles/pilot/MEMORY.md": "# Old\nFree text.\n## Lessons learned\nMore.\n"})
     (finding,) = repo.check("--fix", "--unsafe-fixes").findings
     assert "copies this legacy file over" in finding["message"]
     assert repo.read("roles/pilot/memory/consolidated.md") == TIER

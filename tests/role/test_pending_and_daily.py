@@ -67,6 +67,7 @@ def test_what_the_owner_loses_of_a_pending_entry(repo, row):
     {
         "empty": pending("- (none)"),
         "CRLF and BOM": "\ufeff" + pending(GOOD).replace("\n", "\r\n"),
+        "header never closed": pending(f"{GOOD}\n\n---").replace("---\n\n#", "\n#"),
         "Chinese": pending(entry("- [○] [compaction] 每周一重置", "  category: 工具", "\tid: any", CREATED)),
         "old but settled": pending(dated("2020-01-01").replace("○", "✗") + "\n\n" + ABOVE),
         "ignored": pending(f"<!-- haive-lint: ignore[expired] -->\n{dated('2020-01-01')}"),
@@ -116,9 +117,14 @@ def test_a_daily_file_that_is_in_order(repo):
     )
 
 
-@pytest.mark.parametrize("path", ["memory/daily/2026-3-9.md", "memory/daily/2026_03_09.md", "memory/2026-03-09.md"])
+@pytest.mark.parametrize("path", ["memory/daily/2026-3-9.md", "memory/daily/2026_03_09.md"])
 def test_a_daily_file_in_the_wrong_place_is_moved(repo, path):
     repo.write({path: daily(ENTRY), PENDING: pending("- (none)")})
     assert repo.check("--fix").rules == ["location"]
     assert repo.check("--fix", "--unsafe-fixes").rules == []
     assert repo.read(DAILY) == daily(ENTRY)
+
+
+def test_a_legacy_daily_file_threatens_the_current_one(repo):
+    repo.write({DAILY: daily(ENTRY)})
+    expect(repo, "memory/2026-03-09.md", Loss(daily(ENTRY), "location", 1, f"over {DAILY}"))

@@ -1,11 +1,17 @@
 """Collecting the faults of one file while it is read."""
 
+from haive_lint.formats.body import read_body
 from haive_lint.formats.private import masked
 from haive_lint.model.fix import Edit, Fix, Move
 from haive_lint.model.problem import Fault, Problem, Severity
 from haive_lint.model.text import FILE_START, Span
 
 _LONGEST_SUBJECT = 200
+
+
+def public(value: str) -> str:
+    """A header value, less its private blocks."""
+    return read_body(value).text.strip() if "<private" in value.lower() else value
 
 
 class FaultLog:
@@ -30,10 +36,10 @@ class FaultLog:
         subject = subject or " ".join(span.of(self._public).split())[:_LONGEST_SUBJECT]
         self.faults.append(Fault(rule, Problem(span, subject, message, help, fix, severity=severity)))
 
-    def misplaced(self, message: str, proper_path: str | None) -> None:
+    def misplaced(self, message: str, proper_path: str | None, help: str = "") -> None:
         """The owner does not look for the file where it is. Links may lead there, so moving it is unsafe."""
         fix = Fix(f"move it to {proper_path}", moves=(Move(self.path, proper_path),)) if proper_path else None
-        self.add("location", FILE_START, message, fix=fix, subject=self.path.rpartition("/")[2])
+        self.add("location", FILE_START, message, help, fix, subject=self.path.rpartition("/")[2])
 
     def rewrite(self, title: str, span: Span, new: str, *, safe: bool = True) -> Fix:
         return Fix(title, (Edit(self.path, span, new),), safe)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from haive_lint.formats.edits import newline_of
-from haive_lint.formats.header import Header
+from haive_lint.formats.header import Header, find_header
 from haive_lint.model.fix import Edit, Fix
 from haive_lint.model.problem import Problem
 from haive_lint.model.text import Span
@@ -12,6 +12,9 @@ from haive_lint.model.text import Span
 BARE_CR = re.compile(r"\r(?!\n)")
 CRLF = re.compile(r"\r\n")
 LINE_ENDS = "line ends"
+
+_LEADING_COMMENTS = re.compile(r"\ufeff?\s*+(?P<comments>(?:(?><!--.*?-->)\s*+)++)", re.DOTALL)
+_KEY = re.compile(r"\s*+[\w-]++:")
 
 
 def fence_problems(path: str, text: str, header: Header, consequence: str) -> Iterator[Problem]:
@@ -33,6 +36,18 @@ def fence_problems(path: str, text: str, header: Header, consequence: str) -> It
     if "\r" in (text[header.content.start - 1], text[header.content.end - 1]):
         fix = line_end_fix(path, text, BARE_CR)
         yield Problem(header.opening, LINE_ENDS, "the lines end in a bare CR", consequence, fix)
+
+
+def comment_above_header(path: str, text: str, consequence: str) -> Iterator[Problem]:
+    """Such as a licence, or an ignore comment. No tool finds the header below it."""
+    if (lead := _LEADING_COMMENTS.match(text)) and (header := find_header(text[lead.end() :])) and header.closing:
+        comments = Span(lead.start("comments"), lead.end())
+        end = lead.end() + header.body_start
+        below = ("" if text[end - 1] in "\r\n" else newline_of(text)) + comments.of(text)
+        fix = Fix("move it below the header", (Edit(path, comments, ""), Edit(path, Span(end, end), below)), safe=True)
+        if not header.title and _KEY.match(text, lead.end() + header.content.start):
+            place = Span(comments.start, comments.start + len("<!--"))
+            yield Problem(place, "header", "a comment stands above the header", consequence, fix)
 
 
 def line_end_fix(path: str, text: str, ending: re.Pattern[str]) -> Fix:

@@ -18,7 +18,7 @@ from haive_lint.formats.dive.values import (
     text_of,
 )
 from haive_lint.formats.edits import line_start, spell
-from haive_lint.formats.fault_log import FaultLog
+from haive_lint.formats.fault_log import FaultLog, public
 from haive_lint.formats.header import Header
 from haive_lint.formats.tree import Entry, Mapping, Node, Scalar, Sequence, find
 from haive_lint.model.text import Span
@@ -110,7 +110,7 @@ def _state(log: FaultLog, entry: Entry | None) -> object:
         if isinstance(value.data, int) and _NUMBER_IN_ANOTHER_BASE.fullmatch(value.text):
             message = f"YAML reads `{value.text}` as the number {value.data}, and Dive passes that on"
             log.add("misread", value.span, message, fix=quoting(log, value))
-    return json_of(entry.value)
+    return json_of(entry.value, public)
 
 
 def _check_keys(log: FaultLog, root: Mapping) -> None:

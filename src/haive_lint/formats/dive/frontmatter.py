@@ -21,7 +21,7 @@ FENCE = "---"
 
 _COMMENT_START = re.compile(r"(?<!\S)#")
 _DASHES = re.compile("-{3,}+")
-_TAB = re.compile("\t")
+_REFUSED_SPACE = re.compile("[\t\x85\u2028\u2029]")
 _TIME = re.compile(r"[Tt \t](\d\d?):(\d\d):(\d\d)")
 
 
@@ -42,7 +42,8 @@ def read_tree(log: FaultLog, header: Header, consequence: str) -> Node | None:
 
 def check_loading(log: FaultLog, header: Header, root: Mapping, consequence: str) -> None:
     """What is sound YAML in a sound header, but not to Dive or to PyYAML."""
-    _check_fences(log, header, consequence)
+    for problem in _fence_problems(log, header, consequence):
+        _add_syntax(log, problem, consequence)
     scalars, remarks = scalars_in(root), comments(log.text, header, root)
     for scalar in scalars:
         _check_bare_value(log, scalar, consequence)
@@ -51,11 +52,9 @@ def check_loading(log: FaultLog, header: Header, root: Mapping, consequence: str
         if FENCE in remark.of(log.text):
             fix = log.rewrite("write `--`", remark, _DASHES.sub("--", remark.of(log.text)))
             log.add("misread", remark, "Dive ends the header at the `---` in this comment", "later keys vanish", fix)
-    literal = sorted([*remarks, *(each.span for each in scalars if _is_verbatim(each, log.text))])
-    found = _TAB.finditer(log.text, header.content.start, len(log.text[: header.content.end].rstrip()))
-    if tabs := tuple(Edit(log.path, Span(*tab.span()), " ") for tab in found if not within(literal, tab.start())):
-        message = "Dive's YAML parser refuses a tab outside quotes"
-        log.add("syntax", tabs[0].span, message, consequence, Fix("use spaces", tabs, safe=True), subject="tab")
+    _check_spaces(
+        log, header, sorted([*remarks, *(each.span for each in scalars if _is_verbatim(each, log.text))]), consequence
+    )
 
 
 def scalars_in(root: Node) -> list[Scalar]:
@@ -81,21 +80,24 @@ def _add_syntax(log: FaultLog, problem: Problem, consequence: str) -> None:
     log.add("syntax", problem.span, problem.message, consequence, problem.fix, subject=problem.subject)
 
 
-def _check_fences(log: FaultLog, header: Header, consequence: str) -> None:
-    for problem in _fence_problems(log, header, consequence):
-        # Python turns a bare CR into LF before Dive sees it.
-        if problem.subject != LINE_ENDS:
-            _add_syntax(log, problem, consequence)
-
-
 def _fence_problems(log: FaultLog, header: Header, consequence: str) -> Iterator[Problem]:
     if log.text.startswith(BOM):
         fix = log.rewrite("remove it", Span(0, 1), "")
         yield Problem(header.opening, "BOM", "a byte order mark (BOM) stands before the header", fix=fix)
-    yield from fence_problems(log.path, log.text, header, consequence)
+    # Python turns a bare CR into LF before Dive sees it.
+    yield from (each for each in fence_problems(log.path, log.text, header, consequence) if each.subject != LINE_ENDS)
     label = Span(header.opening.end, line_end(log.text, header.opening.end))
     if word := label.of(log.text).strip():
         yield Problem(label, word, f"`{word}` follows the opening `---`", fix=log.rewrite("remove it", label, ""))
+
+
+def _check_spaces(log: FaultLog, header: Header, verbatim: list[Span], consequence: str) -> None:
+    """Newer parsers take these for spaces."""
+    found = _REFUSED_SPACE.finditer(log.text, header.content.start, len(log.text[: header.content.end].rstrip()))
+    if edits := tuple(Edit(log.path, Span(*each.span()), " ") for each in found if not within(verbatim, each.start())):
+        name = "tab" if edits[0].span.of(log.text) == "\t" else "line separator"
+        message, fix = f"Dive's YAML parser refuses a {name} outside quotes", Fix("use spaces", edits, safe=True)
+        log.add("syntax", edits[0].span, message, consequence, fix, subject=name)
 
 
 def _check_bare_value(log: FaultLog, scalar: Scalar, consequence: str) -> None:

@@ -13,9 +13,10 @@ from haive_lint.formats.dive.layout import KNOWN_SUFFIX, KNOWNS, MEMORY_FILE, ou
 from haive_lint.formats.dive.task import read_task
 from haive_lint.formats.fault_log import FaultLog
 from haive_lint.formats.header import Header, find_header
+from haive_lint.formats.header_faults import comment_above_header
 from haive_lint.formats.tree import Mapping
 from haive_lint.model.note import Document, Link, Note
-from haive_lint.model.problem import Fault
+from haive_lint.model.problem import Fault, Problem
 from haive_lint.model.text import FILE_START, Span, Value
 
 _KNOWNS_LINK = re.compile(r"""(?<![A-Za-z0-9_/])@(knowns/[^\s`'"“”‘’()\[\],;:!|#@，。；：！？、（）「」《》]++)""")
@@ -44,7 +45,8 @@ def read_file(path: str, text: str) -> Document:
 
 def _constitution(log: FaultLog, note: Note, header: Header | None) -> Note:
     if header is None:
-        log.add("syntax", FILE_START, "the file does not start with a `---` header", NO_MEMORY, subject="header")
+        missing = Problem(FILE_START, "header", "the file does not start with a `---` header", NO_MEMORY)
+        log.faults.append(Fault("syntax", next(comment_above_header(log.path, log.text, NO_MEMORY), missing)))
         return replace(note, readable=False)
     root = read_tree(log, header, NO_MEMORY)
     if not isinstance(root, Mapping):
@@ -59,6 +61,7 @@ def _constitution(log: FaultLog, note: Note, header: Header | None) -> Note:
 
 def _known(log: FaultLog, note: Note, header: Header | None) -> Note:
     """The header is optional, and the prose is worth checking without it."""
+    log.faults += (Fault("syntax", problem) for problem in comment_above_header(log.path, log.text, DEFAULTS))
     root = read_tree(log, header, DEFAULTS) if header else None
     if header is None or not isinstance(root, Mapping):
         return replace(note, extra={"category": "General"})

@@ -1,10 +1,10 @@
 """Values that YAML reads as something other than the text or the list that was meant."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from haive_lint.formats.edits import replace_value, spell
-from haive_lint.formats.fault_log import FaultLog
+from haive_lint.formats.fault_log import FaultLog, public
 from haive_lint.formats.haive.misreadings import tidied
 from haive_lint.formats.tree import Entry, Mapping, Node, Scalar, Sequence, as_data
 from haive_lint.model.fix import Fix
@@ -27,14 +27,14 @@ def items_of(node: Node | None) -> tuple[Node, ...]:
 def text_of(node: Node | None, text: str) -> str:
     """The words that the author wrote, whatever YAML makes of them."""
     if isinstance(node, Scalar):
-        return "" if node.data is None else node.text.strip()
-    return " ".join(node.span.of(text).split()) if node else ""
+        return "" if node.data is None else public(node.text.strip())
+    return public(" ".join(node.span.of(text).split())) if node else ""
 
 
-def json_of(node: Node) -> object:
+def json_of(node: Node, shown: Callable[[str], str] = str) -> object:
     def meaning(scalar: Scalar) -> object:
         is_json = isinstance(scalar.data, bool | float | None) or (type(scalar.data) is int and len(scalar.text) < 16)
-        return scalar.data if is_json else scalar.text
+        return scalar.data if is_json else shown(scalar.text)
 
     return as_data(node, meaning)
 

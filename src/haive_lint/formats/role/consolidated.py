@@ -36,7 +36,8 @@ def read_consolidated(page: Page, file: Note, header: Header | None) -> Iterator
     check_headings(page, sections)
     for section, following in zip(sections, [*sections[1:], None], strict=True):
         if section.kind not in ("none", "events"):
-            check_items(page, section, bool(following and following.heading and page.in_fence(following.heading.line)))
+            ending = following.heading if following else None
+            check_items(page, section, bool(ending and ending.opens is None and page.in_fence(ending.line)))
     for learning in tiers.learnings:
         check_counter(page, learning)
         yield _item_note(page, file, "learning", learning.id, learning.item, learning.words.span, count=learning.count)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from haive_lint.formats.dates import iso_date, readings
-from haive_lint.formats.edits import newline_of
+from haive_lint.formats.edits import line_end, newline_of
 from haive_lint.formats.header_faults import CRLF, line_end_fix
 from haive_lint.formats.role.layout import DAILY
 from haive_lint.formats.role.page import Line, Page, entry_id
@@ -51,9 +51,7 @@ def read_daily(page: Page, file: Note) -> Iterator[Note]:
 def _check_name(page: Page, file: Note) -> None:
     name = posixpath.basename(page.path)
     if page.path != file.base + DAILY + name:
-        page.misplaced(
-            f"role memory copies this legacy file over {DAILY}{name} whenever it is newer", file.base + DAILY + name
-        )
+        page.superseded_by(DAILY + name)
     elif not _FILE_NAME.fullmatch(name):
         days = readings(file.key.replace("_", "-"))
         proper = f"{file.base}{DAILY}{days[0].date()}.md" if len(days) == 1 else None
@@ -70,7 +68,7 @@ def _check_heading(page: Page, heading: Line) -> None:
     kind = nearest(match["kind"], _KINDS, cutoff=0.75)
     proper = f"## [{match['hour']:0>2}:{match['minute']}] {kind}"
     # An ignore comment beside the heading is more words to the owner, so the line counts as it is written.
-    written = page.text[heading.start : heading.block.end].rstrip("\r\n")
+    written = page.text[heading.start : line_end(page.text, heading.end)]
     if written == proper:
         return
     if kind != match["kind"]:

@@ -17,6 +17,7 @@ from haive_lint.model.text import Lines, Span, Value
 
 _FIELD = re.compile(r"\s*+(?P<key>\w[\w .-]*+)(?P<colon>[:：])\s*+(?P<value>.*)")
 _LEADING_FIELDS = re.compile(r"(?:(?:[\w-]++:|[ \t]++\S|- )[^\r\n]*+(?:\r\n|\r|\n|\Z))++")
+_CLOSED = re.compile(r"""\[.*\]|".*"|'.*'""")
 _BODY_HEADING = re.compile(r"^#++ (?:Memory:|Learnings \(|Preferences:)", re.MULTILINE)
 
 
@@ -69,10 +70,10 @@ def _fields(log: FaultLog, header: Header) -> Iterator[Field]:
     fields: list[Field] = []
     for line in _lines_of(log.text, header):
         last = fields[-1] if fields else None
-        is_indented = last is not None and line.indent > last.line.indent
+        is_indented = last is not None and line.indent > last.line.indent and not _CLOSED.fullmatch(last.value.text)
         if line.text.lstrip().startswith("#") and not (is_indented and last and last.value.text[:1] in ("|", ">")):
             continue
-        if last and (is_indented or line.text.lstrip().startswith(("- ", "]"))):
+        if last and (is_indented or (line.text.lstrip().startswith(("- ", "]")) and not last.value.text.endswith("]"))):
             last.below.append(line)
         elif field := field_on(line):
             fields.append(field)

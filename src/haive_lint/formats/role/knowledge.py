@@ -4,14 +4,17 @@ import re
 
 from msgspec.structs import replace
 
-from haive_lint.formats.fault_log import FaultLog
+from haive_lint.formats.fault_log import FaultLog, public
 from haive_lint.formats.header import Header
+from haive_lint.formats.header_faults import comment_above_header
 from haive_lint.formats.role.fields import read_tags, read_text, renaming
 from haive_lint.formats.role.frontmatter import Field, field_on, read_fields
 from haive_lint.model.note import Note
+from haive_lint.model.problem import Fault
 
 _KEYS = ("title", "description", "tags", "category", "version", "created", "updated", "scope", "author", "name")
 _SEARCHED = ("title", "description")
+_PATH_ONLY = "role memory finds the entry by its path only"
 _DIGITS = re.compile("[0-9]++")
 
 
@@ -20,13 +23,14 @@ def read_knowledge(log: FaultLog, note: Note, header: Header | None) -> Note:
     if len(folders) > 1 or not note.path.endswith(".md"):
         proper = note.path[: -len(f"{note.id}.md")] + "/".join([*folders[:1], f"{name}.md"])
         log.misplaced("role memory never sees this file: it reads only `x.md` and `CATEGORY/x.md`", proper)
-    fields = read_fields(log, header, "role memory finds the entry by its path only") if header else {}
+    fields = read_fields(log, header, _PATH_ONLY) if header else {}
+    log.faults += (Fault("syntax", problem) for problem in comment_above_header(log.path, log.text, _PATH_ONLY))
     tags = read_tags(log, fields["tags"]) if "tags" in fields else ()
-    values = {key: read_text(log, field) for key, field in fields.items() if key in _KEYS and key != "tags"}
+    values = {key: public(read_text(log, field)) for key, field in fields.items() if key in _KEYS and key != "tags"}
     for key, field in fields.items():
         if key not in _KEYS:
             _check_other_key(log, field, [each for each in _KEYS if each not in fields])
-        elif values.get(key):
+        elif values.get(key) and not field.below:
             _check_value(log, field, values[key], folders[0] if folders else None)
     extra = {"description": values.get("description", ""), "category": folders[0] if folders else ""}
     return replace(note, title=values.get("title") or note.title or name, tags=tags, extra=extra)

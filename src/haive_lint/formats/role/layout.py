@@ -22,13 +22,20 @@ _PLACES = (
     r"|(?P<scenario>memory/scenarios/[^/]++))"
 )
 _HEADING = r"(?im)^\ufeff?[ ]{0,3}#{1,6}[^\S\n]++"
-_GRAMMAR = {
-    "consolidated": _HEADING + r"(?:learnings\s?\((?:high|normal|new)\b|last consolidated:|auto-extracted:"
-    r"|preferences: ?(?:communication|code|tools|workflow|general)\s*?$)",
-    "pending": _HEADING + r"pending memories\s*?$|^\ufeff?- \[[○✓✗]\] \[",
-    "daily": _HEADING + r"(?:memory: \d{4}-|\[\d\d?:\d\d\] (?-i:EVENT|LESSON|PREFERENCE|CONTEXT|DECISION)\b)",
+_TIER = r"learnings\W*?(?:high|normal|new)\b"
+_SIGNS = {
+    "consolidated": (
+        (_HEADING + rf"(?:{_TIER}|last consolidated:|auto-extracted:|preferences(?::| & boundaries| and boundaries))",),
+        (r"(?m)^[-*] \[[0-9]++x\] ",),
+        (_HEADING + "memory: ", _HEADING + "(?:learning|preference|events)"),
+    ),
+    "pending": ((_HEADING + r"pending memories *+$",), (r"(?m)^\ufeff?- \[[○✓✗]\] \[",)),
+    "daily": (
+        (_HEADING + r"memory: \d{4}-",),
+        (_HEADING + r"\[\d\d?:\d\d\] (?-i:EVENT|LESSON|PREFERENCE|CONTEXT|DECISION)\b",),
+    ),
 }
-_OLD_GRAMMAR = _HEADING + r"(?:learnings\W*?(?:high|normal|new)|preferences(?::| & boundaries| and boundaries))"
+"""By kind of file. All the patterns of one sign must be found."""
 _GENERATED = re.compile(r"(?:^|/)\.(?:backup|log)/")
 _GUIDES = ("readme.md", "agents.md", "claude.md", "gemini.md", "skill.md")
 _MOST_DAILY_FILES_SNIFFED = 10
@@ -80,15 +87,17 @@ def outline(path: str) -> Note:
     return Note(path, NAME, id=path, kind=f"{place.kind}-file", key=name, base=place.base, container=True)
 
 
+def has_grammar(kind: str, text: str) -> bool:
+    text = text.replace("\r", "\n").replace("\xa0", " ")
+    return any(all(re.search(pattern, text) for pattern in sign) for sign in _SIGNS[kind])
+
+
 def _shows_a_role(place: Place, path: str, text_of: Callable[[str], str]) -> bool:
     """Other tools keep a `MEMORY.md` and a `memory/DATE.md` with much the same headings, so those need more."""
-    if place.kind not in _GRAMMAR or (place.kind == "daily" and not place.inside.startswith(DAILY)):
-        return False
-    text = text_of(path).replace("\r", "\n").replace("\xa0", " ")
     if place.inside == "MEMORY.md":
-        return bool(re.search(_HEADING + r"learnings \(high priority\)", text))
-    is_old = place.kind == "consolidated" and re.search(_OLD_GRAMMAR, text)
-    return bool(is_old or re.search(_GRAMMAR[place.kind], text))
+        return "# Learnings (High Priority)" in text_of(path)
+    is_legacy = place.kind == "daily" and not place.inside.startswith(DAILY)
+    return place.kind in _SIGNS and not is_legacy and has_grammar(place.kind, text_of(path))
 
 
 def _is_shared_with(place: Place, roles: set[str]) -> bool:

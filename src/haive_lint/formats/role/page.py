@@ -75,6 +75,13 @@ class Page(FaultLog):
     def in_fence(self, line: Line) -> bool:
         return within(self.fences, line.start)
 
+    def superseded_by(self, current: str) -> None:
+        """Both files stay after the owner's migration, so moving this one is no fix."""
+        message = (
+            f"role memory copies this legacy file over {current} whenever it is newer, as it may be after a checkout"
+        )
+        self.misplaced(message, None, f"keep what matters in {current}, and delete this file")
+
     def entry(self, file: Note, kind: str, entry_id: str, span: Span, **fields: Any) -> Note:
         """One entry of the file as a note, with the links and mentions that stand in its span."""
         edges = (span.start, span.end)

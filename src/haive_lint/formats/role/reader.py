@@ -1,5 +1,7 @@
 """A role's file as notes. A file of many entries gives a container, and then a note for each."""
 
+import re
+
 from msgspec.structs import replace
 
 from haive_lint.formats.header import Header
@@ -8,15 +10,18 @@ from haive_lint.formats.role.consolidated import read_consolidated
 from haive_lint.formats.role.daily import read_daily
 from haive_lint.formats.role.frontmatter import locate_header
 from haive_lint.formats.role.knowledge import read_knowledge
-from haive_lint.formats.role.layout import CONSOLIDATED, PENDING, outline
+from haive_lint.formats.role.layout import CONSOLIDATED, PENDING, has_grammar, outline
 from haive_lint.formats.role.page import Page
 from haive_lint.formats.role.pending import read_pending
 from haive_lint.model.note import Document, Note
 from haive_lint.model.text import Span
 
+_ODD_LINE_END = re.compile("[\x85\u2028\u2029]")
+
 
 def open_page(path: str, text: str) -> tuple[Page, Header | None]:
-    header = locate_header(text)
+    """The owner reads no header in a pending or a daily file, so an entry counts wherever it stands."""
+    header = None if outline(path).kind in ("pending-file", "daily-file") else locate_header(text)
     return Page(path, text, header.body_start if header else 0), header
 
 
@@ -43,7 +48,16 @@ def _entries(page: Page, file: Note, header: Header | None) -> list[Note]:
         return list(read_daily(page, file))
     proper = PENDING if file.kind == "pending-file" else CONSOLIDATED
     if page.path == f"{file.base}MEMORY.md":
-        page.misplaced(f"role memory copies this legacy file over {proper} whenever it is newer", file.base + proper)
+        page.superseded_by(proper)
+        if not has_grammar("consolidated", page.text):
+            return []
     elif page.path != file.base + proper:
         page.misplaced(f"role memory never sees this file: it looks only for `{proper}`", file.base + proper)
+    for odd in _ODD_LINE_END.finditer(page.text):
+        span, name = Span(*odd.span()), f"U+{ord(odd[0]):04X}"
+        message, fix = (
+            f"role memory misreads a line that holds the line separator {name}",
+            page.rewrite("write a space", span, " "),
+        )
+        page.add("syntax", span, message, fix=fix, subject=name)
     return list(read_pending(page, file) if proper == PENDING else read_consolidated(page, file, header))
