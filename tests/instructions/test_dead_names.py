@@ -35,6 +35,13 @@ def test_a_name_that_was_only_used_or_is_still_there_is_not_dead(repo):
     assert repo.check().findings == []
 
 
+def test_a_lone_capitalised_word_means_a_type(repo):
+    code = "package a\n\ntype Invoice struct{}\n\nfunc Explore() {}\n"
+    repo.commit({"a.go": code, "AGENTS.md": "Ask the `Explore` agent about `Invoice`.\n"})
+    repo.commit({"a.go": None})
+    assert subjects(repo.check()) == ["Invoice"]
+
+
 def test_a_deleted_test_in_a_command_is_noticed(repo):
     test = 'package a\n\nimport "testing"\n\nfunc TestTotals(t *testing.T) {}\n'
     repo.commit({"a_test.go": test, "AGENTS.md": "Run `go test . -run\nTestTotals`.\n"})

@@ -171,6 +171,19 @@ def test_words_that_claim_nothing_about_this_repository(repo, note, text):
     assert repo.check().findings == []
 
 
+def test_placeholders_and_brackets_are_not_read_as_something_else(repo):
+    text = "`app/[id]/**`\n\n```\napp/\n└── {name}/\n    └── index.ts\n```\n"
+    repo.commit({"app/index.ts": CODE, "app/[id]/page.ts": "x\n", "AGENTS.md": text})
+    repo.commit({"app/index.ts": None})
+    assert repo.check().findings == []
+
+
+def test_a_move_to_an_archive_is_no_safe_fix(repo):
+    repo.commit({"src/a.py": CODE, "AGENTS.md": "Edit `src/a.py`.\n"})
+    repo.move("src/a.py", "archive/a.py")
+    assert [each["fix"] for each in repo.check().findings] == ["unsafe"]
+
+
 def test_a_folder_s_own_notes_may_call_its_files_by_name(repo):
     repo.commit({"docs/state.md": CODE, "docs/AGENTS.md": "Keep `state.md` short; link to `./state.md`.\n"})
     repo.move("docs/state.md", "docs/agents/state.md")

@@ -1,60 +1,66 @@
-"""Which of some names a file's code uses, whatever its language."""
+"""Which of some names a file holds, whatever its language."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from haive_lint.repo.history import History
 from haive_lint.repo.snapshot import blob_id
 
 _LARGEST = 1024 * 1024
-_NOT_CODE: tuple[str, ...] = (
-    ".md",
-    ".mdc",
-    ".mdx",
-    ".rst",
-    ".txt",
-    ".adoc",
-    ".lock",
-    ".sum",
-    ".map",
-    ".min.js",
-    ".snap",
-    ".golden",
+_NOT_CODE = (
+    *(".md", ".mdc", ".mdx", ".rst", ".txt", ".adoc", "rules", "changelog", ".patch", ".diff", ".log", ".csv"),
+    *(".lock", "-lock.json", "-lock.yaml", ".sum", ".map", ".min.js", ".snap", ".golden", ".jsonl", "/code-map.json"),
+    *(".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".mp4", ".woff2"),
 )
-_NOT_CODE += (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".mp4", ".woff2", ".csv", ".jsonl", ".log")
-_NOT_CODE += (".patch", ".diff", "-lock.json", "-lock.yaml", "/code-map.json", "rules", "changelog")
+_DATA = (".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".css", ".po")
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
-_COMMENT = re.compile(rb"(?:\n[ \t]*+(?:\*|--)\s|\s//|\s#[ #]|\s/\*)[^\n]*+")
+_COMMENT = re.compile(rb"^\s*+(?:\*|--)\s|(?<!\S)(?://|#[ #]|/\*)")
 
 
 def is_code(path: str) -> bool:
+    """Config and data count: a name that lives on there is still in use."""
     return not path.lower().endswith(_NOT_CODE)
+
+
+def may_define(path: str) -> bool:
+    return is_code(path) and not path.lower().endswith(_DATA)
 
 
 class WordFinder:
     """One pass over a file answers for every name, and is cached by the file's content."""
 
     def __init__(self, names: Iterable[str], history: History) -> None:
-        self._names = frozenset(name.encode(errors="replace") for name in names)
+        self._names = frozenset(name.encode() for name in names)
         self._key = blob_id(b" ".join(sorted(self._names)))[:16]
         self._history = history
-        self._found = history.cache.table("words", tuple[str, ...])
+        self._found = history.cache.table("names", tuple[str, ...])
 
-    def in_blob(self, blob: str) -> tuple[str, ...]:
-        """The names that stand in it as whole words, outside comments."""
-        key = f"{self._key} {self._history.fingerprint(blob)}"
+    def anywhere(self, blob: str) -> tuple[str, ...]:
+        """The names that stand in a file as whole words."""
+        return self._remembered("anywhere", blob, self._among)
+
+    def outside_comments(self, blob: str) -> tuple[str, ...]:
+        """Several times slower than `anywhere`."""
+
+        def search(code: bytes) -> tuple[str, ...]:
+            return self._among(b" ".join(_COMMENT.split(line, 1)[0] for line in code.splitlines()))
+
+        return self._remembered("code", blob, search)
+
+    def _among(self, code: bytes) -> tuple[str, ...]:
+        words = () if b"\0" in code else code.translate(_SEPARATORS).split()
+        return tuple(sorted(word.decode() for word in self._names.intersection(words)))
+
+    def _remembered(self, way: str, blob: str, search: Callable[[bytes], tuple[str, ...]]) -> tuple[str, ...]:
+        def compute() -> tuple[str, ...]:
+            code = self._history.read(blob, _LARGEST)
+            if code is None:
+                raise FileNotFoundError(blob)
+            return search(code)
+
         found: tuple[str, ...] = ()
         # What this clone lacks today it may hold tomorrow, so that answer is not kept.
         with suppress(FileNotFoundError):
-            found = self._found.get(key, lambda: self._search(blob))
+            found = self._found.get(f"{self._key} {way} {self._history.fingerprint(blob)}", compute)
         return found
-
-    def _search(self, blob: str) -> tuple[str, ...]:
-        code = self._history.read(blob, _LARGEST)
-        if code is None:
-            raise FileNotFoundError(blob)
-        if b"\0" in code:
-            return ()
-        words = _COMMENT.sub(b"", b"\n" + code).translate(_SEPARATORS).split()
-        return tuple(sorted(word.decode() for word in self._names.intersection(words)))

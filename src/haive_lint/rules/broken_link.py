@@ -38,6 +38,7 @@ def affected(note: Note, change: Change, context: Context) -> bool:
 def _check_file(link: Link, note: Note, context: Context) -> Iterator[Problem | Skip]:
     target, written = link.target, file_of(link)
     places = [place for _, place in places_of(link, note)]
+    places += [f"{place}.known.md" for place in places if link.kind == "knowns"]
     kinds = [context.snapshot.kind(place) for place in places]
     if "file" in kinds or "folder" in kinds:
         return

@@ -55,7 +55,9 @@ def _matched_when_written(glob: Value, note: Note, context: Context) -> bool:
 
 
 def _matching(glob: Value, note: Note, paths: Iterable[str]) -> Iterator[str]:
-    return (path for path in paths if covers([glob.text], path.removeprefix(note.base)) or covers([glob.text], path))
+    # Brackets may be a character class, or a route's folder such as `[id]`.
+    patterns = {glob.text, glob.text.replace("[", "[[]")}
+    return (path for path in paths if any(covers(patterns, each) for each in {path, path.removeprefix(note.base)}))
 
 
 def _is_out_of_sight(glob: Value, note: Note, context: Context) -> bool:

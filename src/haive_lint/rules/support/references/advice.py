@@ -20,6 +20,7 @@ from haive_lint.rules.support.references.runnables import LostRunnable, successo
 from haive_lint.rules.support.references.symbols import LostSymbol
 
 _MOST_DEFINITIONS_FOLLOWED = 3
+_SHELVES = {"archive", "archived", "attic", "backup", "deprecated"}
 # Anything else might need quoting in a command, or end a link or a code span.
 _PLAIN = re.compile(r"[\w./@+*:$\[\]()-]++")
 
@@ -46,7 +47,13 @@ def _on_path(problem: Problem, mention: Mention, loss: LostPath, note: Note, con
     if mention.kind == "entry" and trail.leads and not _stays_on_its_branch(loss, written, trail.leads[0].place.path):
         moves = tuple(Suggestion(lead.place.path, lead.evidence) for lead in trail.leads)
         return replace(problem, suggestions=moves, help=how_it_ended(trail))
-    return _advised(problem, suggestions, trail.certain, how_it_ended(trail), note)
+    certain = trail.certain and not _was_shelved(loss.path, trail.leads[0].place.path)
+    return _advised(problem, suggestions, certain, how_it_ended(trail), note)
+
+
+def _was_shelved(old: str, new: str) -> bool:
+    """Then the sentence needs more than a new path."""
+    return not _SHELVES.isdisjoint(set(new.lower().split("/")) - set(old.lower().split("/")))
 
 
 def _stays_on_its_branch(loss: LostPath, written: str, new: str) -> bool:

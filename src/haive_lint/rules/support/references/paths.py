@@ -49,7 +49,7 @@ def names_any(mention: Mention, removed: Iterable[str], names: frozenset[str]) -
     written = mention.value.text
     if not is_glob(written):
         return last_name(written) in names
-    return any(map(glob_matcher(f"**/{written.lstrip('./').rstrip('/')}", extended=True), removed))
+    return any(map(glob_matcher(f"**/{written.lstrip('./').rstrip('/')}"), removed))
 
 
 def respelt(lost: LostPath, written: str, new: str) -> str:
@@ -114,7 +114,9 @@ def _joined(start: str, written: str) -> str:
 
 def _exists(path: str, context: Context) -> bool:
     if is_glob(path):
-        return any(any(context.snapshot.matching(each, extended=True)) for each in (path, f"{path}/**"))
+        # Brackets may be a character class, or a route's folder such as `[id]`.
+        ways = {False, "[" in path or "{" in path}
+        return any(any(context.snapshot.matching(each, extended=way)) for each in (path, f"{path}/**") for way in ways)
     return context.snapshot.kind(path) not in ("missing", "outside")
 
 

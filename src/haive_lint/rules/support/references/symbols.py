@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from haive_lint.code.words import WordFinder, is_code
+from haive_lint.code.words import WordFinder, is_code, may_define
 from haive_lint.model.mention import Mention
 from haive_lint.model.note import Note
 from haive_lint.repo.history import History
@@ -32,7 +32,11 @@ def lost_symbol(mention: Mention, note: Note, context: Context) -> LostSymbol | 
     if origin is None:
         return None
     holders = context.shared(_Past).holders(origin.commit.id).get(name, [])[:_MOST_FILES_PARSED]
-    paths = tuple(path for path in holders if _defines(path, name, origin, history))
+    # A lone capitalised word may be anyone's name for anything, so only a type is taken for what it means.
+    only_a_type = (
+        name.istitle() and name.isalpha() and not context.text(note.path).startswith("(", mention.value.span.end)
+    )
+    paths = tuple(path for path in holders if _defines(path, name, only_a_type, origin, history))
     return LostSymbol(origin, paths) if paths else None
 
 
@@ -40,17 +44,22 @@ def names_taken_out(paths: frozenset[str], base: Snapshot, context: Context) -> 
     """The mentioned names that some changed files held and hold no more."""
     finder, history = context.shared(_finder), context.history
     changed = [path for path in paths if path in base.files and _is_source(path, context)]
-    before = {name for path in changed for name in finder.in_blob(base.files[path])}
+    before = {name for path in changed for name in finder.outside_comments(base.files[path])}
     after = (
-        finder.in_blob(history.current_blob(path)) for path in changed if before and path in context.snapshot.files
+        finder.outside_comments(history.current_blob(path))
+        for path in changed
+        if before and path in context.snapshot.files
     )
     return before.difference(*after)
 
 
-def _defines(path: str, name: str, origin: Origin, history: History) -> bool:
-    from haive_lint.code.sources import presence
+def _defines(path: str, name: str, only_a_type: bool, origin: Origin, history: History) -> bool:
+    from haive_lint.code.sources import Sources, presence
 
     found = presence(history, path, name, origin.commit)
+    if found == "defined" and only_a_type:
+        outline = history.shared(Sources).outline(path, history.blob(origin.commit, path))
+        return outline is not None and any(each.name == name and each.role == "type" for each in outline.definitions)
     if found != "unparsed":
         return found == "defined"
     definition = _DEFINING_WORDS + re.escape(name.encode()) + rb"\b"
@@ -64,8 +73,11 @@ def _finder(context: Context) -> WordFinder:
 
 def _in_use(context: Context) -> set[str]:
     finder, history = context.shared(_finder), context.history
-    sources = (path for path in context.snapshot.files if _is_source(path, context))
-    return {name for path in sources for name in finder.in_blob(history.current_blob(path))}
+    used: set[str] = set()
+    for blob in (history.current_blob(path) for path in context.snapshot.files if _is_source(path, context)):
+        if not used.issuperset(finder.anywhere(blob)):
+            used.update(finder.outside_comments(blob))
+    return used
 
 
 def _is_source(path: str, context: Context) -> bool:
@@ -80,7 +92,7 @@ class _Past:
         self._changed = [
             path
             for path, commits in context.history.graph.touching.items()
-            if len(commits) > 1 and _is_source(path, context)
+            if len(commits) > 1 and may_define(path) and _is_source(path, context)
         ]
 
     def _holders(self, commit_id: str) -> dict[str, list[str]]:
@@ -90,6 +102,6 @@ class _Past:
         holders = defaultdict(list)
         for path in self._changed:
             if (blob := history.blob(commit, path)) and blob != history.current_blob(path):
-                for name in finder.in_blob(blob):
+                for name in finder.anywhere(blob):
                     holders[name].append(path)
         return holders
