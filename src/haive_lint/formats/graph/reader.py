@@ -1,6 +1,5 @@
 """A graph as notes: one for the file, then one for each node, with its edges as links."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -33,7 +32,7 @@ class _Reader:
         self.text = text
         self.root = parse_json(text, folded=LISTS)
         self.graph_id = as_value(find(self.root, "id"))
-        self.may_have_private = re.search("(?i)(?:<|u003c)private", text) is not None
+        self.may_have_private = "<" in text or "\\u003" in text
         self.private: list[Span] = list(private_spans(self.root))
         self.file_faults = faults.object_faults(path, text, self.root, schema.Envelope)
         self.marks: list[manual.Mark] = []
