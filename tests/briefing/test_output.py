@@ -81,6 +81,15 @@ def test_private_text_never_appears_and_personal_notes_only_on_request(repo, com
         assert repo.lint("search", "hunter2", "--personal", "--format", "json", *mode).json["notes"] == []
 
 
+@pytest.mark.parametrize("target", [["--staged"], ["--since", "HEAD"]])
+def test_git_ignored_personal_memories_can_be_asked_for_on_a_change(repo, target):
+    mine = memory_text(ON_TAX).replace("scope: team", "scope: personal")
+    repo.commit({"tax.py": "", ".gitignore": "personal/\n", f".ai/memories/personal/{MEMORY_ID}.md": mine})
+    repo.git("rm", "tax.py")
+    assert MEMORY_ID not in repo.lint("brief", *target).out
+    assert MEMORY_ID in repo.lint("brief", *target, "--personal").out
+
+
 def test_json_is_valid_for_a_file_name_that_is_not_utf8(repo):
     repo.write({".ai/memories/team/\udcff.md": memory_text()})
     (hit,) = json.loads(repo.lint("search", "round", "--format", "json").out.encode())["notes"]

@@ -121,8 +121,8 @@ def test_graph_edges_are_followed_one_step_in_both_directions(repo):
     reasons = {name: each["reason"] for name, each in briefed(repo, "--task", "cart").items()}
     assert reasons == {
         "cart": "matches the task (cart)",
-        "shop": "`shop` contains `cart`",
-        "tax": "`cart` depends on `tax`",
+        "shop": "`Shop` contains `Cart`",
+        "tax": "`Cart` depends on `Tax`",
     }
 
 
@@ -161,6 +161,12 @@ def test_a_baseline_does_not_make_a_broken_note_trusted(repo):
     repo.commit(anchored("a", "gone.py", status="validated"))
     repo.lint("check", "--write-baseline")
     assert briefed(repo, "--files", "gone.py")["a"]["trust"] == "broken"
+
+
+@pytest.mark.parametrize("kind", ["constitution", "module-context", "learning", "preference", "request"])
+def test_a_memory_whose_type_is_another_formats_is_still_a_memory(repo, kind):
+    repo.write({path: text.replace("type: gotcha", f"type: {kind}") for path, text in anchored("a", "a.py").items()})
+    assert list(briefed(repo, "--files", "a.py", "--task", "care")) == ["a"]
 
 
 def test_a_store_below_the_root(repo):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from haive_lint.briefing.constitution import constitution_lines, suggestion_lines
+from haive_lint.briefing.constitution import constitution_lines, is_constitution, suggestion_lines
 from haive_lint.briefing.evidence import module_files
 from haive_lint.briefing.focus import Focus
 from haive_lint.briefing.records import CONSTITUTION, REQUEST, SUGGESTIONS, Pick
@@ -12,13 +12,16 @@ from haive_lint.briefing.terms import terms
 from haive_lint.formats.role.layout import NAME as ROLE
 from haive_lint.model.note import Note
 
-CONTEXT_KINDS = (CONSTITUTION, "project-context", "module-context")
-
 _HIGH_PRIORITY_COUNT = 3
 _MOST_LEARNINGS = 10
 
 
+def is_context(note: Note) -> bool:
+    return is_constitution(note) or (note.instruction and note.kind in ("project-context", "module-context"))
+
+
 def context_picks(notes: Sequence[Note], task: str, focus: Focus) -> Iterator[Pick]:
+    notes = list(filter(is_context, notes))
     for constitution in _governing([note for note in notes if note.kind == CONSTITUTION], focus)[:1]:
         yield from _dive_blocks(constitution, task)
     for note in _governing([note for note in notes if note.kind == "project-context"], focus):

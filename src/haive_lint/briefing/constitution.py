@@ -4,6 +4,14 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from haive_lint.briefing.records import CONSTITUTION
+from haive_lint.formats.dive.layout import NAME
+from haive_lint.model.note import Note
+
+
+def is_constitution(note: Note) -> bool:
+    return note.format == NAME and note.kind == CONSTITUTION
+
 
 def constitution_lines(header: dict[str, Any]) -> Iterator[str]:
     for label, key in (("Project Goal", "project_goal"), ("Persona", "persona")):

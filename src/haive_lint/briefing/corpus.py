@@ -4,15 +4,14 @@ import re
 
 from msgspec.structs import replace
 
-from haive_lint.briefing.constitution import constitution_lines
-from haive_lint.briefing.records import CONSTITUTION
+from haive_lint.briefing.constitution import constitution_lines, is_constitution
 from haive_lint.formats.body import read_body
 from haive_lint.formats.private import without
 from haive_lint.formats.role.layout import NAME as ROLE
+from haive_lint.formats.withholding import public
 from haive_lint.model.note import Note
 from haive_lint.rules.api import Context, is_live
 
-_PRIVATE = re.compile("<private", re.IGNORECASE)
 _OUR_COMMENT = re.compile(r"<!--\s*+haive-lint:[^<>]*+>\n?")
 
 
@@ -23,17 +22,12 @@ def shown_notes(context: Context, personal: bool) -> list[Note]:
     return [note for note in shown if note.body or note.title or note.format != ROLE]
 
 
-def public(text: str) -> str:
-    """A reader withholds the private blocks of a body, but a header's value or a graph's label can hold one too."""
-    return read_body(text).text if _PRIVATE.search(text) else text
-
-
 def _for_readers(note: Note, context: Context) -> Note:
     body = note.body
     if context.store.documents[note.path].generated:
         # A generated block repeats other notes, and would be found beside each of them.
         body = without(body, read_body(body).generated)
-    if note.kind == CONSTITUTION:
+    if is_constitution(note):
         body = "\n".join((*constitution_lines(note.extra), body))
     body = _OUR_COMMENT.sub("", public(body).replace("\r\n", "\n").replace("\r", "\n")).strip("\ufeff\n").rstrip()
     return replace(note, title=public(note.title), body=body, tags=tuple(map(public, note.tags)))

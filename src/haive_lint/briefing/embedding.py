@@ -26,10 +26,6 @@ _MOST_TOKENS = 256
 Vector = NDArray[numpy.float32]
 
 
-class ModelUnavailable(UsageError):
-    """The model is neither on this machine nor to be had from the hub."""
-
-
 def similarities(query: str, documents: Sequence[Sequence[str]], cache: Cache) -> list[float]:
     """For each document, the cosine between the query and the nearest of its passages."""
     model = _Model(os.environ.get(MODEL_VARIABLE) or DEFAULT_MODEL)
@@ -87,4 +83,4 @@ def _model_file(model: str, file: str) -> Path:
             return Path(hf_hub_download(model, file))
     except Exception as error:  # Its HTTP client's errors come through as they are, and differ between releases.
         advice = f"to work offline, set {MODEL_VARIABLE} to a folder that holds {_WEIGHTS} and {_VOCABULARY}"
-        raise ModelUnavailable(f"could not download the model {model} ({error}); {advice}") from error
+        raise UsageError(f"could not download the model {model} ({error}); {advice}") from error

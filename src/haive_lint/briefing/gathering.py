@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from haive_lint.briefing.background import CONTEXT_KINDS, context_picks
-from haive_lint.briefing.corpus import public, shown_notes
+from haive_lint.briefing.background import context_picks, is_context
+from haive_lint.briefing.corpus import shown_notes
 from haive_lint.briefing.focus import Focus
 from haive_lint.briefing.records import BriefedNote, Briefing, BriefRequest, Pick
 from haive_lint.briefing.selection import choose
@@ -12,7 +12,9 @@ from haive_lint.briefing.trust import Trust, trust_in
 from haive_lint.engine.project import Project
 from haive_lint.engine.targets import take_snapshots
 from haive_lint.errors import UsageError
+from haive_lint.formats.withholding import public
 from haive_lint.model.note import Note
+from haive_lint.repo.snapshot import Snapshot
 
 _FEWEST_TOKENS_A_NOTE = 20
 _DAILY_WINDOW = timedelta(days=7)
@@ -23,7 +25,7 @@ def gather(project: Project, request: BriefRequest) -> Briefing:
     if request.budget < 1:
         raise UsageError(f"the budget is {request.budget}, but must be at least 1 token")
     sides = take_snapshots(project, request.target)
-    context = project.context(sides.head)
+    context = project.context(_with_personal(project, sides.head) if request.personal and sides.bases else sides.head)
     focus = Focus(sides, [project.from_root(path) for path in request.files], context.cache)
     notes = shown_notes(context, request.personal)
     background = list(context_picks(notes, request.task, focus)) if request.background else []
@@ -38,9 +40,16 @@ def gather(project: Project, request: BriefRequest) -> Briefing:
     )
 
 
+def _with_personal(project: Project, head: Snapshot) -> Snapshot:
+    """Personal memories are git-ignored, so a change's snapshot lacks them."""
+    on_disk = project.context()
+    paths = {note.path for note in on_disk.store.notes if note.personal and note.readable} - head.files.keys()
+    return head.with_changes({path: on_disk.snapshot.read(path) for path in sorted(paths)})
+
+
 def _competes(note: Note, project: Project) -> bool:
     is_old_diary = note.kind == "daily" and (note.created is None or project.now - note.created >= _DAILY_WINDOW)
-    return note.kind not in CONTEXT_KINDS and not is_old_diary
+    return not (is_context(note) or is_old_diary or note.status == "abandoned")
 
 
 def _briefed(pick: Pick, trust: Trust) -> BriefedNote:

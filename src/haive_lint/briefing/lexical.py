@@ -4,9 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from haive_lint.briefing.corpus import public
 from haive_lint.briefing.terms import query_terms, terms
 from haive_lint.cache import Cache
+from haive_lint.formats.withholding import public
 from haive_lint.model.note import Note
 from haive_lint.repo.snapshot import blob_id
 

@@ -123,7 +123,7 @@ def _neighbours(picks: Sequence[Pick], notes: Sequence[Note]) -> Iterator[Pick]:
             target = by_id.get((note.store, link.target.text)) if link.kind == "related" else None
             if target is None or (target.personal and not note.personal):
                 continue
-            edge = f"`{note.id}` {link.relation.replace('_', ' ')} `{target.id}`"
+            edge = f"`{note.title or note.id}` {link.relation.replace('_', ' ')} `{target.title or target.id}`"
             steps[note.store, note.id].append(Pick(target, edge if link.relation else f"related to `{note.id}`"))
             if link.relation:
                 steps[note.store, target.id].append(Pick(note, edge))

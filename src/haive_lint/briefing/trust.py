@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from haive_lint.briefing.corpus import public
 from haive_lint.engine.check import Request, choose_rules
 from haive_lint.engine.evaluation import CRASH
 from haive_lint.engine.project import Project
@@ -14,6 +13,7 @@ from haive_lint.engine.verdict import Scope, judge
 from haive_lint.formats.haive.confidence import confidence
 from haive_lint.formats.haive.layout import is_memory
 from haive_lint.formats.markdown import within
+from haive_lint.formats.withholding import public
 from haive_lint.model.note import Note
 from haive_lint.rules.api import Context
 from haive_lint.rules.support.age import last_attended, usage_of
