@@ -49,13 +49,13 @@ def test_a_manifest_is_weak_evidence_even_with_no_history(repo):
 
 
 @pytest.mark.parametrize("target", [["--staged"], ["--since", "HEAD"]])
-@pytest.mark.parametrize("change", [["mv", "tax.py", "vat.py"], ["rm", "tax.py"]])
+@pytest.mark.parametrize("change", [["mv", "src/tax.py", "vat.py"], ["rm", "src/tax.py"]])
 def test_a_note_on_a_moved_or_deleted_file_is_found_and_labelled(repo, target, change):
-    repo.commit({"tax.py": TAX} | anchored("tax", "tax.py"))
+    repo.commit({"src/tax.py": TAX} | anchored("tax", "src/tax.py", body="Rates are in `src/tax.py`."))
     repo.git(*change)
     shown = briefed(repo, *target)["tax"]
-    assert shown["reason"] == "anchored to `tax.py`, which this change moves or deletes"
-    assert shown["trust"] == "broken" and "tax.py" in shown["warnings"][0]
+    assert shown["reason"] == "anchored to `src/tax.py`, which this change moves or deletes"
+    assert shown["trust"] == "broken" and ["src/tax.py" in each for each in shown["warnings"]] == [True]
 
 
 def test_a_note_follows_a_file_that_moved_earlier(repo):
@@ -155,6 +155,12 @@ def test_the_project_context_and_those_of_touched_modules(repo):
 def test_trust(repo, header, status, now, trust):
     repo.commit({"a.py": ""} | anchored("a", "a.py", header, status=status))
     assert briefed(repo, "--files", "a.py", "--now", now)["a"]["trust"] == trust
+
+
+def test_a_note_whose_symbol_changed_is_drifted(repo):
+    repo.commit({"tax.py": TAX} | note("a", "anchor:\n  paths: [tax.py]\n  symbols: [calc_tax]"))
+    repo.commit({"tax.py": TAX.replace("net * 0.2", "max(net, 0) // 5")}, date="2026-03-05T12:00:00Z")
+    assert briefed(repo, "--files", "tax.py")["a"]["trust"] == "drifted"
 
 
 def test_a_baseline_does_not_make_a_broken_note_trusted(repo):

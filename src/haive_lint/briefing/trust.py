@@ -42,15 +42,18 @@ def trust_in(project: Project, context: Context, notes: Sequence[Note]) -> list[
         return []
     rules = [rule for rule in choose_rules(project, context.config, Request()) if rule.name in _LABELS]
     hits = judge(project, context, Scope(rules=rules, use_baseline=False, advise=False), notes).hits
-    found = defaultdict(list)
+    found: dict[object, dict[tuple[str, str], str]] = defaultdict(dict)
     for hit in sorted(hits, key=lambda hit: (list(_LABELS).index(hit.rule.name), hit.problem.span)):
         note, problem = hit.note, hit.problem
         if problem.subject != CRASH and not within(context.store.documents[note.path].private, problem.span.start):
-            found[note.path, note.id, note.span].append((_LABELS[hit.rule.name], public(problem.message)))
+            # A path that is both anchored and named in the prose is one fault to a reader.
+            fault = (_LABELS[hit.rule.name], problem.subject)
+            found[note.path, note.id, note.span].setdefault(fault, public(problem.message))
     return [_trust(note, found[note.path, note.id, note.span], context) for note in notes]
 
 
-def _trust(note: Note, faults: list[tuple[str, str]], context: Context) -> Trust:
+def _trust(note: Note, messages: dict[tuple[str, str], str], context: Context) -> Trust:
+    faults = [(label, message) for (label, _), message in messages.items()]
     if note.stale:
         faults = [("stale", public(note.written("stale_reason")) or "it is marked stale"), *faults]
     if not faults:
