@@ -61,6 +61,7 @@ def test_a_known_that_dive_never_lists_is_moved(repo, path):
         "header": Loss(f"---\nstatus: done\n---\n{OPEN}", "task-criteria", 2, "1 acceptance criterion is open"),
         "letter case": Loss(f"---\nStatus: Completed\n---\n{OPEN}", "task-criteria", 2, "line 6"),
         "label": Loss("# Export\n**Status**: ✅ Done\n\n1. [ ] One\n2) [ ] Two\n", "task-criteria", 2, "2 acceptance"),
+        "with a remark": Loss(f"Status: done on 3 May\n\n{OPEN}", "task-criteria", 1, "open"),
         "section": Loss(f"{OPEN}\n## Status\n\nDone\n", "task-criteria", 7, "open"),
         "progress": Loss(f"{OPEN}\n## Status\n\n- **Progress**: 100%\n", "task-criteria", 7, "open"),
         "Chinese": Loss("# 导出\n状态：已完成\n\n## 验收标准\n- [ ] 离线可用\n", "task-criteria", 2, "open"),

@@ -33,6 +33,7 @@ def headed(lines):
             unsafe="# Preferences\n## Preferences: Code\n- Tabs",
         ),
         "unknown section": Loss("# Notes\n- Pin it", "misread", 2, "into events"),
+        "a word of its own": Loss("# References\n- The manual", "misread", 2, "into events"),
         "no space": Loss("#Events", "misread", 2, "no heading", safe="# Events"),
         "comment in a fence": Loss("```sh\n# build\nmake\n```\n- [0x] Pin it", "misread", 3, "line of code"),
         "fence": Loss("- [0x] Run this\n```sh\nmake\n```", "misread", 3, "each line of this code"),

@@ -1,10 +1,10 @@
 """Dive-Memory v2: `PROJECT.memory.md`, with `knowns/` and `tasks/` beside it."""
 
-from datetime import datetime
 from typing import Any
 
 from haive_lint.formats.api import Format
 from haive_lint.formats.dive.layout import NAME, claims, outline, recognises
+from haive_lint.formats.dive.starter import starter_files
 from haive_lint.model.note import Document
 
 
@@ -20,12 +20,6 @@ def _json_schema() -> dict[str, Any]:
     return json_schema()
 
 
-def _starter(now: datetime) -> dict[str, str]:
-    from haive_lint.formats.dive.starter import starter_files
-
-    return starter_files(now)
-
-
 FORMAT = Format(
     name=NAME,
     endings=(".md",),
@@ -34,5 +28,5 @@ FORMAT = Format(
     read=_read,
     outline=outline,
     json_schema=_json_schema,
-    starter=_starter,
+    starter=starter_files,
 )

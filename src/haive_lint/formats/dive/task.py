@@ -29,6 +29,7 @@ _LABELLED = re.compile(
     r"^[ \t>*_-]*+(?:status|状态|progress(?=[*_: ]*+100%))[*_]*+[ \t]*+[:：][*_\s]*+(?P<value>[^\r\n<]*+)", re.I | re.M
 )
 _STATUS_SECTION = re.compile(r"^#{1,6} ++(?:status|状态)[ \t]*+\r?\n\s*+(?P<value>[^\r\n<]*+)", re.I | re.M)
+_REMARK = re.compile(r"[(（,，;—–]| (?:-|on|in [0-9v#]|[0-9])")
 _CRITERIA_TITLE = re.compile(r"acceptance|criteria|definition of done|验收", re.I)
 _OPEN_BOX = re.compile(r"^[^\S\r\n]*+(?:[-*+]|[0-9]++[.)])[^\S\r\n]++\[[^\S\r\n]?\](?!\()(?![^\S\r\n]*+~~)", re.M)
 
@@ -39,7 +40,7 @@ def read_task(log: FaultLog, note: Note, root: Mapping | None, body: Body) -> No
         if key in fields:
             _check_word(log, key, fields[key], words)
     status = fields.get("status") or next(_statuses_in_prose(log.text, note.body_start, body), None)
-    is_done = status is not None and bool(_DONE.fullmatch(_letters(re.split(r"[(（]", status.text)[0])))
+    is_done = status is not None and bool(_DONE.fullmatch(_letters(_REMARK.split(status.text)[0])))
     if status and is_done and (boxes := list(_open_criteria(log.text, note.body_start, body))):
         still_open = counted(len(boxes), "acceptance criterion is", "acceptance criteria are")
         advice = f"tick what is met, starting on line {Lines(log.text).position(boxes[0]).line}, or reopen the task"
@@ -86,7 +87,7 @@ def _open_criteria(text: str, start: int, body: Body) -> Iterator[int]:
 
 
 def _criteria_sections(text: str, body: Body) -> Iterator[Span]:
-    """The page's own title is no such section if a heading below it is."""
+    """The page's own title opens no such section, whatever it says."""
     headings = [each for each in body.prose.headings if each.level > 1 or each is not body.prose.headings[0]]
     opened = None
     for heading in headings:

@@ -55,7 +55,7 @@ def read_tags(log: FaultLog, field: Field) -> tuple[str, ...]:
     elif split := next((tag for tag in tags if "," in tag), None):
         message = f"role memory splits the tag {split} at its comma, quotes or not"
         log.add("misread", field.value.span, message, "write it without a comma", subject=split)
-    return tuple(map(_unquoted, tags))
+    return tuple(word for tag in tags if (word := tag.strip("'\"")))
 
 
 def renaming(log: FaultLog, field: Field, keys: Collection[str], cutoff: float) -> tuple[str, Fix | None]:

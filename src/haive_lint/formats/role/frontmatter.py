@@ -66,7 +66,7 @@ def field_on(line: Line) -> Field | None:
     return Field(line, key, line.part(match, "colon"), line.part(match, "value"), [])
 
 
-def _fields(log: FaultLog, header: Header) -> Iterator[Field]:
+def _fields(log: FaultLog, header: Header) -> list[Field]:
     fields: list[Field] = []
     for line in _lines_of(log.text, header):
         last = fields[-1] if fields else None
@@ -79,7 +79,7 @@ def _fields(log: FaultLog, header: Header) -> Iterator[Field]:
             fields.append(field)
         else:
             log.add("misread", line.span, "role memory drops a header line that is not `key: value`")
-    yield from fields
+    return fields
 
 
 def _lines_of(text: str, header: Header) -> Iterator[Line]:

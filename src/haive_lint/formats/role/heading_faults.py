@@ -2,16 +2,9 @@
 
 import re
 
+from haive_lint.formats.role.layout import TIER_TITLES
 from haive_lint.formats.role.page import Page
-from haive_lint.formats.role.sections import (
-    DATED,
-    DEFAULT_COUNTS,
-    TIER_TITLES,
-    Heading,
-    Section,
-    is_placeholder,
-    item_on,
-)
+from haive_lint.formats.role.sections import DATED, DEFAULT_COUNTS, Heading, Section, is_placeholder, item_on
 from haive_lint.model.fix import Fix
 from haive_lint.spelling import nearest
 
@@ -52,7 +45,8 @@ def _check_unknown(page: Page, section: Section, heading: Heading, meant: str) -
             message = "role memory takes this line of code for a heading, and turns the items below it into events"
             page.add("misread", span, message, "write the code in backticks, on the item's line")
     elif (fix := _respelling(page, heading)) and (meant != "events" or heading.level == 1):
-        page.add("misread", span, _TO_EVENTS, "a tier is `Learnings` with High, Normal or New" * (not fix.safe), fix)
+        advice = "sections are `Learnings (High Priority)`, `(Normal)` or `(New)`, and `Preferences: CATEGORY`"
+        page.add("misread", span, _TO_EVENTS, "" if fix.safe else advice, fix)
     elif meant != "events" and _holds_items(section):
         if meant == "preferences" and heading.level > 1:
             fix = page.rewrite(
@@ -66,14 +60,16 @@ def _check_unknown(page: Page, section: Section, heading: Heading, meant: str) -
 def _respelling(page: Page, heading: Heading) -> Fix | None:
     parts = _FIRST_WORD.fullmatch(heading.title.text)
     word = nearest(parts["word"], ("Learnings", "Preferences"), cutoff=0.8) if parts else None
-    if parts is None or word is None:
+    # `References` and `Warnings` are words of their own.
+    if parts is None or word is None or word[0] != parts["word"][0].upper():
         return None
     rest = parts["rest"].rstrip(")）*_ ")
     if word == "Preferences":
         title, is_plain = f"Preferences: {rest}" if rest else word, bool(parts["gap"].strip()) or not rest
     else:
-        tier = nearest(rest.partition(" ")[0], TIER_TITLES, cutoff=0.7)
-        title, is_plain = TIER_TITLES[tier or "normal"], tier is not None
+        first, _, more = rest.lower().partition(" ")
+        tier = nearest(first, TIER_TITLES, cutoff=0.7)
+        title, is_plain = TIER_TITLES[tier or "normal"], tier is not None and more in ("", "priority")
     return page.rewrite(f"write `{title}`", heading.title.span, title, safe=is_plain)
 
 

@@ -14,6 +14,8 @@ CONSOLIDATED = "memory/consolidated.md"
 PENDING = "memory/pending.md"
 DAILY = "memory/daily/"
 KNOWLEDGE = "knowledge/"
+TIER_TITLES = {"high": "Learnings (High Priority)", "normal": "Learnings (Normal)", "new": "Learnings (New)"}
+PLACEHOLDER = "- (none)"
 
 _PLACES = (
     r"(?P<base>(?:.*/)?)(?:(?P<consolidated>memory/(?i:consolidated\.md)|MEMORY\.md)"
@@ -95,7 +97,7 @@ def has_grammar(kind: str, text: str) -> bool:
 def _shows_a_role(place: Place, path: str, text_of: Callable[[str], str]) -> bool:
     """Other tools keep a `MEMORY.md` and a `memory/DATE.md` with much the same headings, so those need more."""
     if place.inside == "MEMORY.md":
-        return "# Learnings (High Priority)" in text_of(path)
+        return f"# {TIER_TITLES['high']}" in text_of(path)
     is_legacy = place.kind == "daily" and not place.inside.startswith(DAILY)
     return place.kind in _SIGNS and not is_legacy and has_grammar(place.kind, text_of(path))
 

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from haive_lint.formats.role.layout import CONSOLIDATED, outline
+from haive_lint.formats.role.layout import CONSOLIDATED, TIER_TITLES, outline
 from haive_lint.formats.role.page import one_line
 from haive_lint.formats.role.pending_grammar import PENDING, PROMOTED, read_entries
 from haive_lint.formats.role.reader import open_page
-from haive_lint.formats.role.sections import TIER_TITLES, read_sections, tier_for, without_false_count
+from haive_lint.formats.role.sections import read_sections, tier_for, without_false_count
 from haive_lint.formats.role.tiers import Tiers
 from haive_lint.model.fix import Edit, spliced
 from haive_lint.model.text import Span

@@ -5,13 +5,11 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
+from haive_lint.formats.role.layout import TIER_TITLES
 from haive_lint.formats.role.page import Line, Page, entry_id, one_line
 from haive_lint.model.text import Span, Value
 
-TIER_TITLES = {"high": "Learnings (High Priority)", "normal": "Learnings (Normal)", "new": "Learnings (New)"}
 DEFAULT_COUNTS = {"high": 3, "normal": 1, "new": 0, "lessons": 1}
-PLACEHOLDER = "- (none)"
-
 DATED = re.compile(r"\[?(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2})")
 
 _HEADING = re.compile(r"\s{0,3}(?P<level>#{1,6})\s++(?P<title>.+)")

@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from haive_lint.formats.role.layout import CONSOLIDATED, PENDING
-from haive_lint.formats.role.sections import PLACEHOLDER, TIER_TITLES
+from haive_lint.formats.role.layout import CONSOLIDATED, PENDING, PLACEHOLDER, TIER_TITLES
 
 _CATEGORIES = ("Communication", "Code", "Tools", "Workflow", "General")
 

@@ -6,16 +6,9 @@ from itertools import accumulate
 
 from haive_lint.formats.edits import newline_of
 from haive_lint.formats.markdown import within
+from haive_lint.formats.role.layout import PLACEHOLDER, TIER_TITLES
 from haive_lint.formats.role.page import Page
-from haive_lint.formats.role.sections import (
-    PLACEHOLDER,
-    TIER_TITLES,
-    Learning,
-    Section,
-    items_in,
-    learnings_in,
-    tier_for,
-)
+from haive_lint.formats.role.sections import Learning, Section, items_in, learnings_in, tier_for
 from haive_lint.model.fix import Edit, Fix
 from haive_lint.model.text import Span
 
