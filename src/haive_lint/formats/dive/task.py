@@ -29,7 +29,7 @@ _LABELLED = re.compile(
     r"^[ \t>*_-]*+(?:status|状态|progress(?=[*_: ]*+100%))[*_]*+[ \t]*+[:：][*_\s]*+(?P<value>[^\r\n<]*+)", re.I | re.M
 )
 _STATUS_SECTION = re.compile(r"^#{1,6} ++(?:status|状态)[ \t]*+\r?\n\s*+(?P<value>[^\r\n<]*+)", re.I | re.M)
-_REMARK = re.compile(r"[(（,，;—–]| (?:-|on|in [0-9v#]|[0-9])")
+_REMARK = re.compile(r"[(（,，;—–]| (?:-|on|in [0-9v#]|[0-9]{4}-)")
 _CRITERIA_TITLE = re.compile(r"acceptance|criteria|definition of done|验收", re.I)
 _OPEN_BOX = re.compile(r"^[^\S\r\n]*+(?:[-*+]|[0-9]++[.)])[^\S\r\n]++\[[^\S\r\n]?\](?!\()(?![^\S\r\n]*+~~)", re.M)
 
