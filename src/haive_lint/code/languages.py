@@ -1,6 +1,5 @@
 """What counts as a definition or a comment in each language. Node kinds are those of ast-grep's grammars."""
 
-import posixpath
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -215,7 +214,8 @@ _BY_ENDING = {ending: language for language in LANGUAGES for ending in language.
 
 
 def ending_of(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
+    stem, dot, ending = path.rpartition("/")[2].rpartition(".")
+    return (dot + ending).lower() if stem else ""
 
 
 def language_of(path: str) -> Language | None:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from haive_lint.code.file_moves import FileMoves
-from haive_lint.code.trail import Lead, Place, Trail, follow, ranked
+from haive_lint.code.trail import Lead, Place, Trail, ranked
+from haive_lint.code.walk import follow
 from haive_lint.globs import glob_matcher, is_glob, literal_folder
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History
@@ -42,9 +43,9 @@ def _follow_group(history: History, pattern: str, files: list[str], since: Commi
     broken_by = max(breaks, key=lambda commit: commit.time, default=newest)
     moved = {file: trail.leads[0] for file, trail in trails.items() if trail.leads and not trail.deletion}
     if not moved:
-        deletions = [trail.deletion for trail in trails.values() if trail.deletion and trail.deletion.deleted_by]
-        last = max((each.deleted_by for each in deletions if each.deleted_by), key=lambda c: c.time, default=broken_by)
-        return Trail((), broken_by, Lead(Place(pattern), (f"deleted in {last.label}",), deleted_by=last))
+        commits = [trail.deletion.deleted_by for trail in trails.values() if trail.deletion]
+        last = max(filter(None, commits), key=lambda commit: commit.time, default=None)
+        return Trail((), broken_by, last and Lead(Place(pattern), (f"deleted in {last.label}",), deleted_by=last))
     targets = defaultdict(list)
     for file, lead in moved.items():
         if target := next(_rewritten(pattern, file, lead.place.path), None):

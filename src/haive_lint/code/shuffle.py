@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache
 
 from haive_lint.code.languages import family_of
@@ -15,14 +15,23 @@ _MOST_READ = 200
 
 
 class Shuffle:
-    def __init__(self, changes: Changes) -> None:
+    def __init__(self, changes: Changes, fingerprint: Callable[[str], str]) -> None:
         self.removed = {path: before for path, (before, after) in changes.items() if not after}
         self.added = {path: after for path, (before, after) in changes.items() if not before}
         self.edited = {path: blobs for path, blobs in changes.items() if all(blobs)}
-        self.added_by_blob = _grouped((blob, path) for path, blob in self.added.items())
         self.removed_by_blob = _grouped((blob, path) for path, blob in self.removed.items())
         self.added_by_stem = _grouped((stem_of(path), path) for path in self.added)
         self.removed_by_stem = _grouped((stem_of(path), path) for path in self.removed)
+        self._fingerprint = fingerprint
+
+    @cached_property
+    def added_by_blob(self) -> dict[str, list[str]]:
+        """A file that git has not stored yet must be read to know its blob, so of very many only namesakes are."""
+        few = len(self.added) <= _MOST_READ
+        return _grouped(
+            (self._fingerprint(blob) if few or stem_of(path) in self.removed_by_stem else blob, path)
+            for path, blob in self.added.items()
+        )
 
     @property
     def is_one_for_one(self) -> bool:
@@ -52,8 +61,12 @@ def nearest_first(paths: Iterable[str], to: str) -> list[str]:
 
 def worth_reading(paths: Collection[str], like: str) -> list[str]:
     """Of many files, those of the same language; of very many, such as a vendored tree, only the nearest."""
-    kin = [path for path in paths if len(paths) <= _FEW or family_of(path) == family_of(like)]
-    return nearest_first(kin, like)[:_MOST_READ] if len(kin) > _MOST_READ else kin
+    family = family_of(like)
+    kin = [path for path in paths if len(paths) <= _FEW or family_of(path) == family]
+    if len(kin) <= _MOST_READ:
+        return kin
+    parts = _parts(like)
+    return nearest_first((path for path in kin if not parts.isdisjoint(_parts(path))), like)[:_MOST_READ]
 
 
 def stem_of(path: str) -> str:
@@ -63,7 +76,7 @@ def stem_of(path: str) -> str:
 @lru_cache(maxsize=20_000)
 def _parts(path: str) -> frozenset[str]:
     *folders, name = path.split("/")
-    return frozenset(folders) | subwords(name)
+    return frozenset(folders) | subwords(name.rpartition(".")[0] or name)
 
 
 def _folder_move(old: str, new: str) -> tuple[str, str]:

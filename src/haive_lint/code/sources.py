@@ -10,12 +10,11 @@ from haive_lint.code.outline import Definition, Outline, read_outline
 from haive_lint.formats.decoding import decode
 from haive_lint.model.text import BOM
 from haive_lint.repo.commits import Commit
-from haive_lint.repo.history import History
+from haive_lint.repo.history import LARGEST_READ, History
 
 Presence = Literal["defined", "used", "unparsed", "absent"]
 """`used`: in code but not defined there. `unparsed`: the word is there, or the file can't be read to tell."""
 
-_LARGEST_PARSED = 2_000_000
 _REMEMBERED_FILES = 512
 
 
@@ -34,12 +33,8 @@ class Sources:
         self._outline = lru_cache(_REMEMBERED_FILES)(self._read_outline)
 
     def outline(self, path: str, blob: str) -> Outline | None:
-        """None for a file with no grammar, or too large to parse."""
+        """None for a file with no grammar, or one that can't be read."""
         return self._outline(ending_of(path), blob)
-
-    def definitions(self, path: str, blob: str, symbol: Symbol) -> list[Definition]:
-        outline = self.outline(path, blob) if symbol.name in (self.text(blob) or "") else None
-        return [each for each in outline.definitions if is_meant(symbol, each, path)] if outline else []
 
     def presence(self, path: str, blob: str, symbol: str) -> Presence:
         if not blob:
@@ -68,15 +63,16 @@ class Sources:
         return "unparsed" if outline.has_errors else "used"
 
     def _text(self, blob: str) -> str | None:
+        """With `\\n` for every line end. None for a file that is missing or huge."""
         content = self.history.read(blob)
-        if content is None:
+        if content is None or len(content) > LARGEST_READ:
             return None
         return decode(content).text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
     def _read_outline(self, ending: str, blob: str) -> Outline | None:
         language = language_of(f"file{ending}")
         text = self.text(blob) if language else None
-        return read_outline(text, language) if language and text is not None and len(text) <= _LARGEST_PARSED else None
+        return read_outline(text, language) if language and text is not None else None
 
 
 def is_meant(symbol: Symbol, definition: Definition, path: str) -> bool:

@@ -2,14 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+
+from msgspec.structs import replace
 
 from haive_lint.code.file_moves import FileMoves
 from haive_lint.code.languages import family_of
 from haive_lint.code.likeness import share_within, words_in
 from haive_lint.code.line_edits import LineEdits
-from haive_lint.code.matching import Match, Piece, Pieces, describe, verdict
-from haive_lint.code.names import Symbol, read_symbol
+from haive_lint.code.matching import describe, verdict
+from haive_lint.code.names import read_symbol
+from haive_lint.code.pieces import Match, Piece, Pieces
 from haive_lint.code.shuffle import nearest_first, stem_of, worth_reading
 from haive_lint.code.sources import Sources
 from haive_lint.code.trail import Lead, Place, Quarry, remembered
@@ -21,6 +24,8 @@ _SHORTLIST = 8
 _MOST_SEARCHED = 40
 _HOLLOW = 0.4
 _HEIR = 0.7
+_MOST_OVERLOADS = 4
+_ONE_OVERLOAD = 0.4
 _LIKE_THE_DELETED = 0.6
 
 
@@ -45,25 +50,28 @@ class SymbolMoves(Quarry):
     def successors(self, place: Place, edge: Edge) -> list[Lead]:
         return remembered(self.history, place, edge, lambda: self._successors(place, edge))
 
-    def is_shell(self, place: Place, blob: str) -> bool:
-        return not any(each.has_substance for each in self.pieces.meant(place.path, blob, read_symbol(place.symbol)))
+    def may_be_shell(self, place: Place, first: str, last: str) -> bool:
+        """An abstract method may be left of it, or only some of its overloads."""
+        before, after = (self.pieces.meant(place.path, blob, read_symbol(place.symbol)) for blob in (first, last))
+        return len(after) < len(before) or not any(each.body.words for each in after)
 
     def heir(self, place: Place, edges: Sequence[Edge]) -> tuple[Edge, Lead] | None:
         def pieces(commit: Commit) -> list[Piece]:
             return self.pieces.meant(place.path, self.history.blob(commit, place.path), read_symbol(place.symbol))
 
-        def is_hollow(edge: Edge) -> bool:
-            return all(share_within(original.body, piece.body) < _HOLLOW for piece in pieces(edge[1]))
+        def lacks(original: Piece, edge: Edge) -> bool:
+            return _has_left(original, pieces(edge[1]))
 
-        originals = [piece for piece in pieces(edges[0][0]) if piece.has_substance] if edges else []
-        if not originals:
-            return None
-        original = max(originals, key=lambda piece: len(piece.code))
-        if not is_hollow(edges[-1]):
-            return None
-        edge = edges[bisect_left(edges, True, key=is_hollow)]
-        leads = self.successors(place, edge)
-        return (edge, leads[0]) if leads else None
+        originals = pieces(edges[0][0])
+        departed = [each for each in originals if lacks(each, edges[-1])]
+        for original in departed[:_MOST_OVERLOADS]:
+            edge = edges[bisect_left(edges, True, key=partial(lacks, original))]
+            for lead in self.successors(place, edge):
+                if len(departed) == sum(each.has_substance for each in originals):
+                    return edge, lead
+                if lead.place.path != place.path:
+                    return edge, replace(lead, score=_ONE_OVERLOAD)
+        return None
 
     def lookalikes(self, place: Place, last_seen: Commit) -> list[Lead]:
         symbol = read_symbol(place.symbol)
@@ -77,13 +85,13 @@ class SymbolMoves(Quarry):
         symbol, changes = read_symbol(place.symbol), self.history.changes(*edge)
         before, after = changes[place.path]
         olds = self.pieces.meant(place.path, before, symbol)
+        remains = self.pieces.meant(place.path, after, symbol)
+        olds = [old for old in olds if not remains or _has_left(old, remains)]
         if not olds:
             return []
-        if self.sources.presence(place.path, after, place.symbol) == "unparsed" and self._is_cut_short(olds, after):
-            return [Lead(place)]
         homes = [Lead(Place(place.path))] if after else self.files.successors(Place(place.path), edge)
         home = homes[0].place.path if homes and homes[0].certain else None
-        if home and not after and self._went_whole(olds, home, changes[home][1], symbol):
+        if home and not remains and self._went_along(olds, Place(home, place.symbol), changes[home][1]):
             return [homes[0].then(Lead(Place(home, place.symbol)))]
         paths = dict.fromkeys([*(lead.place.path for lead in homes), *self._shortlist(olds, changes)])
         stand_ins = self._stand_ins(olds, changes, home)
@@ -92,20 +100,18 @@ class SymbolMoves(Quarry):
             for path in paths
             for match in self.pieces.arrivals(olds, path, changes[path][1], self._past(path, place, home, edge), home)
         ]
-        name_stays = self.is_in(place, after)
-        if name_stays:
+        if remains:
             matches = [match for match in matches if match.score >= _HEIR and match.place(symbol) != place]
         chosen, certain = verdict(matches, stand_ins)
-        if not chosen and not name_stays:
+        if not chosen and not remains:
             chosen = self._namesakes(olds, edge[1])
         return [describe(match, symbol, edge[1], certain, chosen[0]) for match in chosen]
 
-    def _is_cut_short(self, olds: list[Piece], after: str) -> bool:
-        """A syntax error can hide a definition that is still there."""
-        return any(old.line in (self.sources.text(after) or "") for old in olds)
-
-    def _went_whole(self, olds: list[Piece], path: str, blob: str, symbol: Symbol) -> bool:
-        arrived = {piece.print.tokens for piece in self.pieces.meant(path, blob, symbol)}
+    def _went_along(self, olds: list[Piece], place: Place, blob: str) -> bool:
+        """Whether it is in its file as it was. A syntax error can hide a definition that is still there."""
+        if self.sources.presence(place.path, blob, place.symbol) == "unparsed":
+            return any(old.line in (self.sources.text(blob) or "") for old in olds)
+        arrived = {piece.print.tokens for piece in self.pieces.meant(place.path, blob, read_symbol(place.symbol))}
         return any(old.print.tokens in arrived for old in olds)
 
     def _past(self, path: str, place: Place, home: str | None, edge: Edge) -> list[tuple[str, str]]:
@@ -154,6 +160,10 @@ class SymbolMoves(Quarry):
     def _find_defining_line(self, place: Place, blob: str) -> bytes:
         pieces = self.pieces.meant(place.path, blob, read_symbol(place.symbol))
         return f"\n{pieces[0].line}".encode() if pieces else b"\0never"
+
+
+def _has_left(old: Piece, remains: list[Piece]) -> bool:
+    return old.has_substance and all(share_within(old.body, each.body) < _HOLLOW for each in remains)
 
 
 def _kin(changes: Changes, like: str) -> list[str]:

@@ -2,7 +2,8 @@
 
 from haive_lint.code.sources import presence
 from haive_lint.code.symbol_moves import SymbolMoves
-from haive_lint.code.trail import Place, Trail, follow
+from haive_lint.code.trail import Place, Trail
+from haive_lint.code.walk import follow
 from haive_lint.code.word_moves import WordMoves
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History

@@ -3,9 +3,11 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from haive_lint.repo.commits import Commit
+
+_REMEMBERED_ROUTES = 64
 
 Edge = tuple[Commit, Commit]
 """A parent and its child."""
@@ -17,6 +19,7 @@ class Graph:
         self.commits = commits
         self.by_id = {commit.id: commit for commit in commits}
         self._rank = {commit.id: rank for rank, commit in enumerate(commits)}
+        self._routes = lru_cache(_REMEMBERED_ROUTES)(self._find_route)
 
     @cached_property
     def touching(self) -> dict[str, list[Commit]]:
@@ -47,6 +50,10 @@ class Graph:
 
     def route(self, older: Commit, newer: Commit) -> list[Edge]:
         """One way from a commit to its descendant, by first parents where they lead there. Else it is empty."""
+        return self._routes(older.id, newer.id)
+
+    def _find_route(self, start: str, end: str) -> list[Edge]:
+        older, newer = self.by_id[start], self.by_id[end]
         descendants = {older.id}
         for commit in reversed(self.commits[self._rank[newer.id] : self._rank[older.id]]):
             if not descendants.isdisjoint(commit.parents):

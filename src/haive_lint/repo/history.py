@@ -17,10 +17,12 @@ from haive_lint.repo.snapshot import Snapshot, blob_id
 
 T = TypeVar("T")
 
-SHALLOW = (
+_SHALLOW = (
     "this clone is shallow, so history is missing and older moves and changes are not seen; "
     "run `git fetch --unshallow` (or set `fetch-depth: 0`)"
 )
+LACKS_CONTENT = "this clone lacks the content of older files, so some moves and changes are not seen"
+LARGEST_READ = 4_000_000
 _UNSTORED = "unstored:"
 
 
@@ -61,7 +63,7 @@ class History:
         if git is None or not self.snapshot.commits:
             return []
         if self.is_shallow:
-            self.remarks.append(SHALLOW)
+            self.remarks.append(_SHALLOW)
         try:
             return read_commits(git, self.snapshot.commits, self.cache)
         except GitError as error:
@@ -119,8 +121,9 @@ class History:
         """An id that depends on the content alone, even for a file that git has not stored: fit for a cache key."""
         return blob_id(self.read(blob) or b"") if blob.startswith(_UNSTORED) else blob
 
-    def read(self, blob: str, limit: int | None = None) -> bytes | None:
-        """None if there is no such blob, or a partial clone lacks it."""
+    def read(self, blob: str) -> bytes | None:
+        """None if there is no such blob, or a partial clone lacks it. A huge file is cut just past `LARGEST_READ`."""
+        limit = LARGEST_READ + 1
         if blob.startswith(_UNSTORED):
             try:
                 return self.snapshot.read(blob.removeprefix(_UNSTORED), limit)
@@ -128,7 +131,7 @@ class History:
                 return None
         content = self.snapshot.git.read_object(blob, limit) if blob and self.snapshot.git else None
         if blob and content is None:
-            self.remarks.append("this clone lacks the content of older files, so some moves and changes are not seen")
+            self.remarks.append(LACKS_CONTENT)
         return content
 
     def content(self, commit: Commit, path: str) -> bytes | None:

@@ -127,7 +127,11 @@ def _lost_definition(note: Note, symbol: Value, context: Context) -> bool:
     is_code = any(map(language_of, anchored_files(note, context)))
     if not is_code or not history.available:
         return False
-    since = anchored_at(note, symbol, context).commit
+    start = anchored_at(note, symbol, context)
+    since, entered = start.commit, start.version.commit
+    # `anchor.commit` is the commit before the note's own, whose changes the author already saw.
+    if since and entered.id and since.id in entered.parents:
+        since = entered
     return any(
         language_of(file)
         and presence(history, file, symbol.text) != "unparsed"

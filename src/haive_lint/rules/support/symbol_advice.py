@@ -34,6 +34,7 @@ def advise_on_symbol(problem: Problem, note: Note, context: Context) -> Problem:
     origin, trail = _best_trail(note, value, context)
     if not trail.broken_by and not context.history.is_shallow:
         trail = Trail(ranked(_guesses(note, value, context)))
+        problem = replace(problem, message=problem.message.replace("` is no longer ", "` is not "))
     like = note.anchor.paths[0]
     suggestions = tuple(
         Suggestion(

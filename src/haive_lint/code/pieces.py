@@ -1,0 +1,145 @@
+"""Definitions with their code, and which of them a commit brought into a file."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+
+from haive_lint.code.likeness import Print, as_percent, likeness, take_print
+from haive_lint.code.names import Symbol
+from haive_lint.code.outline import Definition
+from haive_lint.code.shuffle import stem_of
+from haive_lint.code.sources import Sources, is_meant
+from haive_lint.code.trail import Place
+
+_WORTH_RIVALS = 0.3
+
+
+class Piece:
+    """A definition with its code."""
+
+    def __init__(self, path: str, blob: str, definition: Definition, file_code: str) -> None:
+        self.path = path
+        self.blob = blob
+        self.definition = definition
+        self.name = definition.name
+        self.owner = definition.containers[-1] if definition.containers else ""
+        self._file_code = file_code
+
+    @property
+    def code(self) -> str:
+        return self.definition.span.of(self._file_code)
+
+    @cached_property
+    def print(self) -> Print:
+        return take_print(self.code, self.name)
+
+    @cached_property
+    def line(self) -> str:
+        """The line that names it."""
+        code, at = self._file_code, self.definition.name_at
+        return code[code.rfind("\n", 0, at) + 1 : (code.find("\n", at) + 1 or None)].rstrip()
+
+    @cached_property
+    def body(self) -> Print:
+        return take_print(self._file_code[self.definition.body_at : self.definition.span.end], self.name)
+
+    @property
+    def has_substance(self) -> bool:
+        return self.body.has_substance
+
+
+class Match(Struct, frozen=True):
+    old: Piece
+    new: Piece
+    score: float
+    at_home: bool = False
+    """It is in the old one's file, or in the file that this surely became."""
+    rival: float = 0
+    """How well another definition that is gone explains the new one."""
+    template: float = 0
+    """How like the new one is to a definition that is still there."""
+    took_over: bool = False
+    """The new one's name was there before, with other code."""
+
+    @property
+    def same_name(self) -> bool:
+        return self.old.name == self.new.name
+
+    @property
+    def same_type(self) -> bool:
+        """It is a member of a type of the same name, or the type that gives both files their name."""
+        old, new = self.old, self.new
+        names_its_file = stem_of(old.path) == stem_of(new.path) == old.name.casefold() and old.definition.role == "type"
+        return old.definition.containers == new.definition.containers and bool(old.owner or names_its_file)
+
+    @property
+    def how(self) -> str:
+        return "same body" if self.score == 1 else f"body {as_percent(self.score)} alike"
+
+    def place(self, symbol: Symbol) -> Place:
+        """The new definition, spelt as the note spelt the old one."""
+        qualifiers, containers = symbol.qualifiers, self.new.definition.containers
+        if qualifiers and not is_meant(Symbol("", qualifiers, self.new.name), self.new.definition, self.new.path):
+            qualifiers = containers[-len(qualifiers) :]
+        return Place(self.new.path, symbol.renamed(self.new.name, qualifiers))
+
+
+class Pieces:
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._all = lru_cache(128)(self._read)
+
+    def meant(self, path: str, blob: str, symbol: Symbol) -> list[Piece]:
+        """More than one where a name is overloaded."""
+        if symbol.name not in (self._sources.text(blob) or ""):
+            return []
+        return [piece for piece in self._all(path, blob) if is_meant(symbol, piece.definition, path)]
+
+    def match(self, olds: list[Piece], new: Piece) -> Match:
+        return max((Match(old, new, likeness(old.print, new.print)) for old in olds), key=lambda match: match.score)
+
+    def arrivals(
+        self, olds: list[Piece], path: str, blob: str, past: list[tuple[str, str]], home: str | None
+    ) -> Iterator[Match]:
+        """The definitions in a file that its past versions lack, each matched with the best of `olds`."""
+        present, before = self._all(path, blob), [piece for each in past for piece in self._all(*each)]
+        is_type = olds[0].definition.role == "type"
+        ours = {old.definition for old in olds}
+        had = [piece for piece in before if piece.blob != olds[0].blob or piece.definition not in ours]
+        others = [piece for piece in self._all(olds[0].path, olds[0].blob) if piece.definition not in ours]
+        names = {piece.name for piece in present}
+        fresh = list(_new_among(present, had))
+        rewritten = _rewritten_among(present, had) if path == home else []
+        for new in dict.fromkeys([*fresh, *rewritten]):
+            if (new.definition.role == "type") != is_type and new.name != olds[0].name:
+                continue
+            match = self.match(olds, new)
+            rivals = [
+                (likeness(each.print, new.print), each)
+                for each in ({*had, *others} if match.score >= _WORTH_RIVALS else ())
+                if each.name == new.name or not match.same_name
+            ]
+            gone = [score for score, each in rivals if each.name == new.name or each.name not in names]
+            template = max((score for score, _ in rivals), default=0)
+            yield Match(match.old, new, match.score, path == home, max(gone, default=0), template, new not in fresh)
+
+    def _read(self, path: str, blob: str) -> list[Piece]:
+        outline = self._sources.outline(path, blob) if blob else None
+        return [Piece(path, blob, each, outline.code) for each in outline.definitions] if outline else []
+
+
+def _new_among(present: list[Piece], before: list[Piece]) -> Iterator[Piece]:
+    had = Counter((piece.owner, piece.name) for piece in before)
+    has = Counter((piece.owner, piece.name) for piece in present)
+    lines = {(piece.owner, piece.line.strip()) for piece in before}
+    for piece in present:
+        key = piece.owner, piece.name
+        if has[key] > had[key] and (piece.owner, piece.line.strip()) not in lines:
+            yield piece
+
+
+def _rewritten_among(present: list[Piece], before: list[Piece]) -> list[Piece]:
+    codes = {piece.code for piece in before}
+    return [piece for piece in present if piece.code not in codes]
