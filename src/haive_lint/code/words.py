@@ -54,10 +54,10 @@ class WordFinder:
 
     def _remembered(self, way: str, blob: str, search: Callable[[bytes], tuple[str, ...]]) -> tuple[str, ...]:
         def compute() -> tuple[str, ...]:
-            code = self._history.read(blob, _LARGEST)
+            code = self._history.read(blob)
             if code is None:
                 raise FileNotFoundError(blob)
-            return search(code)
+            return search(code[:_LARGEST])
 
         found: tuple[str, ...] = ()
         # What this clone lacks today it may hold tomorrow, so that answer is not kept.

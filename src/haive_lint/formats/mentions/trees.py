@@ -8,7 +8,8 @@ from haive_lint.model.text import Span, Value
 
 _DEEPEST = 30
 _ENTRY = re.compile(
-    r"^(?P<lead>(?:[ \t\xa0│├└─┬┣┗┃━|]|[`+\\]?-++(?= ))*+)(?P<name>[\w.@\[({<$/][\w.@\[\](){}<>$+*/-]*+)(?P<rest>[^\r\n]*+)",
+    r"^(?P<lead>(?:[ \t\xa0│├└─┬┣┗┃━|]|[`+\\]?-++(?= ))*+)"
+    r"(?P<name>[\w.@\[({<$/][\w.@\[\](){}<>$+*/-]*+)(?P<rest>[^\r\n]*+)",
     re.MULTILINE,
 )
 _BRANCH = re.compile(r"[├└┣┗]|--")
