@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from haive_lint.code.file_moves import FileMoves
-from haive_lint.code.trail import Lead, Place, Trail, ranked
+from haive_lint.code.trail import Lead, Place, Trail, deleted_in, ranked
 from haive_lint.code.walk import follow
 from haive_lint.globs import glob_matcher, is_glob, literal_folder
 from haive_lint.repo.commits import Commit
@@ -45,7 +45,7 @@ def _follow_group(history: History, pattern: str, files: list[str], since: Commi
     if not moved:
         commits = [trail.deletion.deleted_by for trail in trails.values() if trail.deletion]
         last = max(filter(None, commits), key=lambda commit: commit.time, default=None)
-        return Trail((), broken_by, last and Lead(Place(pattern), (f"deleted in {last.label}",), deleted_by=last))
+        return Trail((), broken_by, deleted_in(Place(pattern), last) if last else None)
     targets = defaultdict(list)
     for file, lead in moved.items():
         if target := next(_rewritten(pattern, file, lead.place.path), None):

@@ -36,6 +36,10 @@ class Sources:
         """None for a file with no grammar, or one that can't be read."""
         return self._outline(ending_of(path), blob)
 
+    def definitions(self, path: str, blob: str, symbol: Symbol) -> list[Definition]:
+        outline = self.outline(path, blob) if symbol.name in (self.text(blob) or "") else None
+        return [each for each in outline.definitions if is_meant(symbol, each, path)] if outline else []
+
     def presence(self, path: str, blob: str, symbol: str) -> Presence:
         if not blob:
             return "absent"

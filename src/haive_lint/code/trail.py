@@ -80,6 +80,10 @@ class Quarry(Protocol):
         return []
 
 
+def deleted_in(place: Place, commit: Commit) -> Lead:
+    return Lead(place, (f"deleted in {commit.label}",), deleted_by=commit)
+
+
 def ranked(leads: Iterable[Lead]) -> tuple[Lead, ...]:
     """The best few, one for each place. None is certain beside another."""
     by_place: dict[Place, Lead] = {}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from haive_lint.code.trail import Lead, Place, Quarry, Trail, ranked
+from haive_lint.code.trail import Lead, Place, Quarry, Trail, deleted_in, ranked
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.graph import Edge
 from haive_lint.repo.history import LACKS_CONTENT, History
@@ -76,8 +76,7 @@ class _Walk:
             if back and (not leads or back[1].certain):
                 route, leads = route[back[0] + 1 :], [back[1]]
             if not leads:
-                culprit = self._culprit(lead.place, edge)
-                return [lead.then(Lead(lead.place, (f"deleted in {culprit.label}",), deleted_by=culprit)), *side_tracks]
+                return [lead.then(deleted_in(lead.place, self._culprit(lead.place, edge))), *side_tracks]
             if forks and leads[1:]:
                 side_tracks += (end for other in leads[1:] for end in self._ends(lead.then(other), route, 0, depth))
                 forks -= 1

@@ -121,9 +121,8 @@ class History:
         """An id that depends on the content alone, even for a file that git has not stored: fit for a cache key."""
         return blob_id(self.read(blob) or b"") if blob.startswith(_UNSTORED) else blob
 
-    def read(self, blob: str) -> bytes | None:
-        """None if there is no such blob, or a partial clone lacks it. A huge file is cut just past `LARGEST_READ`."""
-        limit = LARGEST_READ + 1
+    def read(self, blob: str, limit: int = LARGEST_READ + 1) -> bytes | None:
+        """None if there is no such blob, or a partial clone lacks it. It is cut to `limit` bytes."""
         if blob.startswith(_UNSTORED):
             try:
                 return self.snapshot.read(blob.removeprefix(_UNSTORED), limit)
