@@ -36,6 +36,13 @@ def test_reflowing_or_moving_the_words_does_not_make_them_new(broken, change, wh
     assert paths(broken.check()) == [where]
 
 
+def test_moving_the_file_is_not_blamed_for_what_was_dead(broken):
+    before = broken.check().findings[0]["fingerprint"]
+    broken.move("CLAUDE.md", "AGENTS.md")
+    assert broken.check("--staged").findings == []
+    assert broken.check().findings[0]["fingerprint"] == before
+
+
 def test_words_written_after_the_loss_are_history(broken):
     broken.commit({"AGENTS.md": "Never import `src/a.py`.\n"})
     assert paths(broken.check()) == ["CLAUDE.md"]

@@ -57,6 +57,8 @@ def outline(path: str) -> Note:
         NAME,
         id=path,
         kind=kind,
+        # Text moves freely between these files, and its findings stay the same ones.
+        key=NAME,
         base=base,
         instruction=True,
         always_loaded=kind == "project-context" or (kind in ("instructions", "memory-bank") and not base),

@@ -7,7 +7,7 @@ from haive_lint.model.mention import Mention
 from haive_lint.model.text import Span, Value
 
 _LONGEST = 300
-_WORD = re.compile(r"(?<![\w@~$%/\\.:{}<-])(?=[\w*-]*+[./@])[\w@./*+-]++(?![\\{])")
+_WORD = re.compile(r"(?<![\w@~$%/\\.:{}<*+-])(?=[\w*-]*+[./@])[\w@./*+-]++(?![\\{])")
 _ASCII_WORD = re.compile(r"[\w@./*+-]++", re.ASCII)
 _PATH = re.compile(r"[\w@.*\[(/][\w@.*?+\[\](){},/-]*+")
 _ROUTE = re.compile(r"/[\w-]++")

@@ -1,6 +1,8 @@
 """Every kind of mention behind one interface."""
 
+from bisect import bisect_left
 from functools import cache
+from operator import attrgetter
 
 from haive_lint.code.manifests import runner_of
 from haive_lint.model.mention import Mention
@@ -27,7 +29,7 @@ def in_every_copy(mention: Mention, note: Note, context: Context) -> list[tuple[
     copies = copies_of(note, context)
     if len(copies) == 1:
         return [(note, mention)]
-    index = note.mentions.index(mention)
+    index = note.mentions.index(mention, bisect_left(note.mentions, mention.value.span, key=attrgetter("value.span")))
     return [
         (copy, copy.mentions[index])
         for copy in copies

@@ -1,7 +1,7 @@
 """When words were written. It goes by the words, so reflowing a paragraph or moving it does not make them new."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -32,9 +32,8 @@ def origin_of(mention: Mention, note: Note, context: Context) -> Origin | None:
     history = context.history
     if not history.available:
         return None
-    if not context.snapshot.is_tracked(note.path) and not history.touching(note.path):
-        return _traced(mention, note, context) or _of_untracked(mention, note, context)
-    return _traced(mention, note, context)
+    origin = _traced(mention, note, context)
+    return origin if origin or context.snapshot.is_tracked(note.path) else _of_untracked(mention, note, context)
 
 
 def _of_untracked(mention: Mention, note: Note, context: Context) -> Origin | None:
@@ -60,15 +59,13 @@ def _traced(mention: Mention, note: Note, context: Context) -> Origin | None:
         old = versions.text(blob)
         return any(sentence_around(old, span) == sentence for span in _occurrences(mention, old))
 
-    graph = history.graph
     commit, path = history.head, context.snapshot.resolve(note.path) or note.path
     while True:
-        commit = next((each for each in graph.touching.get(path, ()) if graph.leads_to(each, commit)), commit)
-        parents = [graph.by_id[parent] for parent in commit.parents]
-        if earlier := next((parent for parent in parents if says_it(history.blob(parent, path))), None):
+        commit, before = versions.last_edit(commit.id, path)
+        if earlier := next((parent for parent, blob in before if says_it(blob)), None):
             commit = earlier
-        elif parents and (source := next((p for p, blob in _sources(commit, path) if has_the_sentence(blob)), None)):
-            commit, path = parents[0], source
+        elif source := next((each for each, blob in _sources(commit, path) if has_the_sentence(blob)), None):
+            commit, path = before[0][0], source
         else:
             return Origin(commit, path) if commit.id else None
 
@@ -85,6 +82,15 @@ def _sources(commit: Commit, path: str) -> Iterator[tuple[str, str]]:
 class _Versions:
     def __init__(self, history: History) -> None:
         self.text = lru_cache(maxsize=1024)(lambda blob: decode(history.read(blob) or b"").text)
+        self.last_edit = cache(self._last_edit)
+        self._history = history
+
+    def _last_edit(self, commit_id: str, path: str) -> tuple[Commit, list[tuple[Commit, str]]]:
+        """The commit that last changed a file as of another, and each of its parents with the file's blob there."""
+        graph = self._history.graph
+        commit = graph.last_change(graph.by_id[commit_id], path) or graph.by_id[commit_id]
+        parents = (graph.by_id[parent] for parent in commit.parents)
+        return commit, [(parent, graph.blob(parent, path)) for parent in parents]
 
 
 def _occurrences(mention: Mention, text: str) -> Iterator[Span]:

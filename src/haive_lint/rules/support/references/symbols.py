@@ -31,12 +31,16 @@ def lost_symbol(mention: Mention, note: Note, context: Context) -> LostSymbol | 
     origin = origin_of(mention, note, context)
     if origin is None:
         return None
-    holders = context.shared(_Past).holders(origin.commit.id).get(name, [])[:_MOST_FILES_PARSED]
     # A lone capitalised word may be anyone's name for anything, so only a type is taken for what it means.
-    only_a_type = (
-        name.istitle() and name.isalpha() and not context.text(note.path).startswith("(", mention.value.span.end)
-    )
-    paths = tuple(path for path in holders if _defines(path, name, only_a_type, origin, history))
+    is_called = context.text(note.path).startswith("(", mention.value.span.end)
+    only_a_type = name.istitle() and name.isalpha() and not is_called
+
+    def definers() -> tuple[str, ...]:
+        holders = context.shared(_Past).holders(origin.commit.id).get(name, [])[:_MOST_FILES_PARSED]
+        return tuple(path for path in holders if _defines(path, name, only_a_type, origin, history))
+
+    key = f"{history.prefix} {origin.commit.id} {name} {only_a_type}"
+    paths = history.cache.table("definers", tuple[str, ...]).get(key, definers) if history.is_complete else definers()
     return LostSymbol(origin, paths) if paths else None
 
 
