@@ -112,6 +112,24 @@ def test_definitions(ending):
     assert not outline.has_errors
 
 
+@pytest.mark.parametrize(
+    ("path", "source", "expected"),
+    [
+        ("a.py", "class A:\n def __init__(self):\n  self.size = self.seed\n def f(self):\n  self.other = 1", "A.size"),
+        ("a.ts", "class A { constructor(private size: number, seed: number) {} }", "A.size"),
+        ("a.ts", "enum A { size }", "A.size"),
+        ("a.js", "const { seed: size } = make()", "size"),
+        ("a.js", "exports.size = wrap(seed)", "size"),
+        ("a.java", "record A(int size) { void f(int seed) {} }", "A.size"),
+        ("a.cs", "record A(int size) { void f(int seed) {} }", "A.size"),
+        ("a.php", "<?php class A { function __construct(private int $size, $seed) {} }", "A.size"),
+    ],
+)
+def test_members_that_are_declared_in_passing(path, source, expected):
+    names = {".".join((*each.containers, each.name)) for each in read_outline(source, language_of(path)).definitions}
+    assert {name for name in names if name.endswith(("size", "seed", "other"))} == {expected}
+
+
 class Project:
     """Functions in files, and the refactorings that move them about."""
 

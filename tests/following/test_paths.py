@@ -201,3 +201,17 @@ def test_a_file_with_no_text_to_compare_goes_with_its_folder_before_git_knows(re
     start(repo, "src/asset")
     (repo.root / "src").rename(repo.root / "lib")
     assert suggested(only_finding(repo)) == ["lib/asset"]
+
+
+def test_line_numbers_that_were_split_off_a_path_are_removed_with_its_suffix(repo):
+    start(repo, "src/tax.py:184", "304", "328")
+    assert fixed(repo, "--unsafe-fixes") == (["src/tax.py"], [])
+
+
+def test_a_moved_folder_stays_safe_when_a_file_leaves_it_later(repo):
+    repo.write({"src/refund.py": REFUND})
+    start(repo, "src")
+    repo.move("src", "lib")
+    repo.commit()
+    repo.move("lib/refund.py", "payments/refund.py")
+    assert fixed(repo) == (["lib"], [])

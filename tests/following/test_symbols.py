@@ -1,5 +1,5 @@
 import pytest
-from following.stories import LATER, NOTE, REFUND, SHIPPING, TAX, check, fixed, note, only_finding, suggested
+from following.stories import LATER, NOTE, REFUND, SHIPPING, TAX, anchor_of, check, fixed, note, only_finding, suggested
 
 RENAMED = TAX.replace("calc_tax", "compute_tax")
 IMPORTED = "from rates import calc_tax\n\nprint(calc_tax(1, 2))\n"
@@ -209,3 +209,27 @@ def test_symbols_with_no_paths_are_skipped(repo):
         [],
         [(NOTE, "calc_tax")],
     )
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "symbol"),
+    [
+        ("a.cs", "namespace Acme.Shop;\nclass Cart { int Total() => 1; }", "Acme.Shop.Cart"),
+        ("a.cs", "namespace Acme.Shop;\nclass Cart { int Total() => 1; }", "Acme.Shop.Cart.Total"),
+        ("a.php", "<?php namespace App;\nfunction pay() {}", "App\\pay"),
+        ("a.go", "package shop\nfunc (c *Cart) Total() {}\n", "(*Cart).Total"),
+        ("cart.rs", "pub fn total() {}", "crate::cart::total"),
+        ("a.rb", "module Shop\n class Cart\n  def empty?; end\n end\nend", "Shop::Cart#empty?"),
+    ],
+)
+def test_a_package_may_qualify_a_name(repo, path, code, symbol):
+    repo.commit({path: code, **note([path], [symbol])})
+    assert check(repo).findings == []
+
+
+def test_a_function_may_keep_a_local_of_its_old_name(repo):
+    code = "def total(items):\n    total = sum(item.price for item in items)\n    return total\n"
+    start(repo, code, ["total"])
+    repo.commit({"src/tax.py": code.replace("def total", "def price_of")})
+    assert check(repo, "--fix").findings == []
+    assert anchor_of(repo)[1] == ["price_of"]

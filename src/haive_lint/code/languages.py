@@ -6,8 +6,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-Role = Literal["function", "type", "value", "scope"]
-"""A `value` inside a function is a local, and no definition. A `scope` only qualifies what it holds."""
+Role = Literal["function", "type", "value", "field", "scope"]
+"""A `value` inside a function is a local, and no definition. A `field` is one that a constructor gives its type.
+A `scope` only qualifies what it holds."""
 Pattern = dict[str, Any]
 """An ast-grep rule."""
 
@@ -48,6 +49,8 @@ def _has(field: str, kinds: str) -> Pattern:
     return {"field": field, "any": list(_any_of(kinds))}
 
 
+_IN_INIT = {"kind": "function_definition", "stopBy": "end", "has": {"field": "name", "regex": "^__init__$"}}
+_ASSIGNED_IN_INIT = {"kind": "assignment", "field": "left", "inside": _IN_INIT}
 _PYTHON = Language(
     "python",
     "python",
@@ -55,17 +58,19 @@ _PYTHON = Language(
     _forms("function", "function_definition")
     | _forms("type", "class_definition")
     | _forms("value", "assignment", "left", has=_has("left", "identifier pattern_list"))
-    | _forms("value", "type_alias_statement", "left"),
+    | _forms("value", "type_alias_statement", "left")
+    | _forms("field", "attribute", "attribute", regex=r"^self\.\w+$", inside=_ASSIGNED_IN_INIT),
     comments=(*_any_of("comment line_continuation"), {"kind": "expression_statement", "has": {"kind": "string"}}),
-    wrappers=("decorated_definition",),
+    wrappers=("decorated_definition", "assignment"),
 )
 
 _JS_FUNCTIONS = "arrow_function function_expression generator_function class"
 _JS_IMPORT = {"has": {"field": "value", "regex": r"^\(?(await\s+)?(require|import)\s*\("}}
+_JS_EXPORT = {"has": {"field": "left", "regex": r"^(module\.)?exports\.\w+$"}}
 _JS_FORMS = (
     _forms("function", "function_declaration generator_function_declaration method_definition")
     | _forms("function", "pair", "key", has=_has("value", _JS_FUNCTIONS))
-    | _forms("function", "assignment_expression", "left", has=_has("right", _JS_FUNCTIONS))
+    | _forms("function", "assignment_expression", "left", any=[{"has": _has("right", _JS_FUNCTIONS)}, _JS_EXPORT])
     | _forms("function", "function_expression", inside={"any": list(_any_of("arguments export_statement"))})
     | _forms("type", "class_declaration")
     | {"variable_declarator": Form("value", only={"not": _JS_IMPORT})}
@@ -81,7 +86,9 @@ _TYPESCRIPT = Language(
     | _forms("function", "function_signature method_signature abstract_method_signature")
     | _forms("type", "abstract_class_declaration interface_declaration type_alias_declaration enum_declaration")
     | _forms("type", "internal_module")
-    | _forms("value", "public_field_definition property_signature enum_assignment"),
+    | _forms("value", "public_field_definition property_signature enum_assignment")
+    | _forms("value", "property_identifier", "", inside={"kind": "enum_body"})
+    | _forms("field", "required_parameter", "pattern", regex=r"^(public|private|protected|readonly)\s"),
     attributes=("decorator",),
 )
 
@@ -115,7 +122,10 @@ _JAVA = Language(
     | _forms("type", "class_declaration interface_declaration enum_declaration record_declaration")
     | _forms("type", "annotation_type_declaration")
     | _forms("value", "field_declaration constant_declaration", "declarator name")
-    | _forms("value", "enum_constant"),
+    | _forms("value", "enum_constant")
+    | _forms(
+        "value", "formal_parameter", inside={"inside": {"kind": "record_declaration"}, "kind": "formal_parameters"}
+    ),
     comments=_any_of("line_comment block_comment"),
 )
 
@@ -159,7 +169,8 @@ _CSHARP = Language(
     | _forms("type", "class_declaration struct_declaration interface_declaration enum_declaration")
     | _forms("type", "record_declaration delegate_declaration")
     | _forms("value", "field_declaration event_field_declaration", ">variable_declaration >variable_declarator name")
-    | _forms("value", "enum_member_declaration"),
+    | _forms("value", "enum_member_declaration")
+    | _forms("value", "parameter", inside={"inside": {"kind": "record_declaration"}, "kind": "parameter_list"}),
 )
 
 _RUBY = Language(
@@ -179,6 +190,7 @@ _PHP = Language(
     _forms("function", "function_definition method_declaration")
     | _forms("type", "class_declaration interface_declaration trait_declaration enum_declaration")
     | _forms("value", "property_element enum_case")
+    | _forms("field", "property_promotion_parameter")
     | _forms("value", "const_element", ">name"),
 )
 

@@ -38,9 +38,10 @@ class Print(Struct, frozen=True):
         return self.words.total() >= _LEAST_SUBSTANCE
 
 
-def take_print(code: str, own_name: str = "") -> Print:
-    """`own_name` is masked, so that a rename alone changes nothing."""
-    tokens = tuple(_OWN_NAME if token == own_name else token for token in _TOKEN.findall(code))
+def take_print(code: str, *own_names: str) -> Print:
+    """Its own names are masked, so that a rename alone changes nothing."""
+    masked = {name.rstrip("?!=") for name in own_names}
+    tokens = tuple(_OWN_NAME if token in masked else token for token in _TOKEN.findall(code))
     return Print(tokens, Counter(token for token in tokens if token not in _FILLER), Counter(pairwise(tokens)))
 
 

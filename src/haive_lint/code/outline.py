@@ -73,9 +73,11 @@ def find_definitions(root: "SgNode", language: Language) -> Iterator[tuple[Defin
         role = _role(node, form)
         if role == "value" and in_function:
             continue
+        if role == "field" and in_function:
+            outer = outer[:-1]
         owners = [part for owner in _along(node, form.owner) for part in name_parts(owner.text())] if form.owner else []
         nodes = _with_trimmings(node, language)
-        whole = Span(span_of(nodes[0]).start, span.end)
+        whole = Span(span_of(nodes[0]).start, span_of(nodes[-1]).end)
         qualified = outer
         for name in _names(node, form):
             if parts := name_parts(name.text()):
@@ -124,7 +126,8 @@ def _with_trimmings(node: "SgNode", language: Language) -> list["SgNode"]:
 def _names(node: "SgNode", form: Form) -> Iterator["SgNode"]:
     for name in next(filter(None, (_along(node, way) for way in form.name.split("|"))), []):
         if name.kind() in _NAME_LISTS:
-            yield from (child for child in name.children() if child.kind() in _BOUND_NAMES)
+            bound = (child.field("value") or child.field("left") or child for child in name.children())
+            yield from (each for each in bound if each.kind() in _BOUND_NAMES)
         elif name.is_named():
             yield name
 

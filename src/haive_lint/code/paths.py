@@ -1,8 +1,7 @@
 """Where a missing file, folder or glob went."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter
 
 from haive_lint.code.file_moves import FileMoves
 from haive_lint.code.trail import Lead, Place, Trail, deleted_in, ranked
@@ -33,37 +32,41 @@ def _follow_group(history: History, pattern: str, files: list[str], since: Commi
     """A folder or a glob went where its files went."""
     quarry = history.shared(FileMoves)
     last_touch = {file: history.graph.touching[file][0] for file in files}
-    newest = max(last_touch.values(), key=lambda commit: commit.time)
+    newest = history.graph.newest(last_touch.values()) or history.head
     # Files that left long before the rest say nothing about the last move, unless the note knew them.
     known = [file for file in files if since and history.blob(since, file)]
     members = sorted({*known, *(file for file in files if last_touch[file].id == newest.id)})
     sample = members[:: -(-len(members) // _MOST_FILES_FOLLOWED)]
     trails = {file: follow(history, quarry, Place(file), since, exact=True) for file in sample}
-    breaks = [trail.broken_by for trail in trails.values() if trail.broken_by]
-    broken_by = max(breaks, key=lambda commit: commit.time, default=newest)
+    broken_by = history.graph.newest(trail.broken_by for trail in trails.values()) or newest
     moved = {file: trail.leads[0] for file, trail in trails.items() if trail.leads and not trail.deletion}
     if not moved:
-        commits = [trail.deletion.deleted_by for trail in trails.values() if trail.deletion]
-        last = max(filter(None, commits), key=lambda commit: commit.time, default=None)
+        last = history.graph.newest(trail.deletion.deleted_by for trail in trails.values() if trail.deletion)
         return Trail((), broken_by, deleted_in(Place(pattern), last) if last else None)
-    targets = defaultdict(list)
-    for file, lead in moved.items():
-        if target := next(_rewritten(pattern, file, lead.place.path), None):
-            targets[target].append(file)
+    votes = Counter(_rewritten(pattern, file, lead.place.path) for file, lead in moved.items())
+    as_one = _moved_as_one(pattern, trails)
     leads = []
-    for target in targets:
-        covered = [lead for lead in moved.values() if _covers(target, lead.place.path)]
-        sure = sum(lead.certain for lead in covered)
-        whole = len(covered) == len(moved) and 2 * sure >= len(sample) and 2 * len(targets[target]) >= len(moved)
-        certain = whole and not _held_others(history, target, broken_by, {lead.place.path for lead in covered})
-        of_all = f"{len(covered)} of {counted(len(sample), 'file')}" + " sampled" * (len(sample) < len(members))
-        step = f"moved to {target} in {broken_by.label} ({of_all} went there)"
-        leads.append(Lead(Place(target), (step,), certain, (len(covered) + len(targets[target])) / (2 * len(sample))))
+    for target in filter(None, votes):
+        arrived = [lead for lead in moved.values() if _covers(target, lead.place.path)]
+        certain = as_one and 2 * sum(lead.certain for lead in arrived) > len(moved) and 2 * votes[target] >= len(moved)
+        certain = certain and not _held_others(history, target, broken_by, {lead.place.path for lead in arrived})
+        share = f"{len(arrived)} of {counted(len(sample), 'sampled file' if len(sample) < len(members) else 'file')}"
+        step = f"moved to {target} in {broken_by.label} ({share} went there)"
+        leads.append(Lead(Place(target), (step,), certain, (len(arrived) + votes[target]) / (2 * len(sample))))
     return Trail(ranked([lead for lead in leads if lead.certain] or leads), broken_by)
 
 
-def _rewritten(pattern: str, old: str, new: str) -> Iterator[str]:
-    """Spellings of a folder or a glob that cover a file's new path as the old spelling did its old one."""
+def _moved_as_one(pattern: str, trails: dict[str, Trail]) -> bool:
+    """Whether most files moved, and all of those to one place at first. Where each went later does not count."""
+    ends = {file: trail.deletion or trail.leads[0] for file, trail in trails.items() if trail.deletion or trail.leads}
+    stops = {file: stop for file, lead in ends.items() if (stop := lead.first_stop or lead.place.path) != file}
+    targets = filter(None, (_rewritten(pattern, file, stop) for file, stop in stops.items()))
+    together = any(all(_covers(target, stop) for stop in stops.values()) for target in targets)
+    return together and 2 * len(stops) >= len(trails)
+
+
+def _rewritten(pattern: str, old: str, new: str) -> str | None:
+    """A folder or a glob, respelt to cover a file's new path as it did its old one."""
     folder = literal_folder(pattern) if is_glob(pattern) else f"{pattern}/"
     rest = pattern[len(folder) :]
     old_ending, new_ending = posixpath.splitext(old)[1], posixpath.splitext(new)[1]
@@ -76,7 +79,8 @@ def _rewritten(pattern: str, old: str, new: str) -> Iterator[str]:
     for spelling in (new_folder + rest, new_folder + same_shape):
         target = spelling.rstrip("/")
         if target and target != pattern and _covers(target, new):
-            yield target
+            return target
+    return None
 
 
 def _covers(pattern: str, path: str) -> bool:

@@ -49,6 +49,12 @@ class Piece:
     def has_substance(self) -> bool:
         return self.body.has_substance
 
+    def likeness_to(self, other: "Piece") -> float:
+        """A function `total` may keep its local `total` through a rename, so both names are masked in both."""
+        if self.name in other.print.words or other.name in self.print.words:
+            return likeness(*(take_print(each.code, self.name, other.name) for each in (self, other)))
+        return likeness(self.print, other.print)
+
 
 class Match(Struct, frozen=True):
     old: Piece
@@ -98,7 +104,7 @@ class Pieces:
         return [piece for piece in self._all(path, blob) if is_meant(symbol, piece.definition, path)]
 
     def match(self, olds: list[Piece], new: Piece) -> Match:
-        return max((Match(old, new, likeness(old.print, new.print)) for old in olds), key=lambda match: match.score)
+        return max((Match(old, new, old.likeness_to(new)) for old in olds), key=lambda match: match.score)
 
     def arrivals(
         self, olds: list[Piece], path: str, blob: str, past: list[tuple[str, str]], home: str | None
@@ -117,7 +123,7 @@ class Pieces:
                 continue
             match = self.match(olds, new)
             rivals = [
-                (likeness(each.print, new.print), each)
+                (each.likeness_to(new), each)
                 for each in ({*had, *others} if match.score >= _WORTH_RIVALS else ())
                 if each.name == new.name or not match.same_name
             ]

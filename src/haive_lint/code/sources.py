@@ -60,7 +60,8 @@ class Sources:
         namesakes = [each for each in outline.definitions if each.name == symbol.name]
         if any(is_meant(symbol, each, path) for each in namesakes):
             return "defined"
-        if namesakes and not outline.has_errors:
+        owners = {part for each in outline.definitions for part in (*each.containers, each.name)}
+        if namesakes and symbol.qualifiers[-1] in owners and not outline.has_errors:
             return "used" if has_word(outline.code, symbol.text.partition("(")[0]) else "absent"
         if not _has_every_part(outline.code, symbol, path):
             return "absent"
@@ -90,7 +91,7 @@ def is_meant(symbol: Symbol, definition: Definition, path: str) -> bool:
     last = symbol.qualifiers[-1]
     if containers:
         return last not in unknown and (containers[0] in map(str.casefold, symbol.qualifiers) or unknown[-1].islower())
-    return last.islower() or last in _path_words(path)
+    return last.islower() or definition.role == "type" or last in _path_words(path)
 
 
 def _has_every_part(text: str, symbol: Symbol, path: str) -> bool:

@@ -30,6 +30,8 @@ class Lead(Struct, frozen=True):
     score: float = 1.0
     deleted_by: Commit | None = None
     """Set where the way ends before the snapshot."""
+    first_stop: str = ""
+    """Its path after the first step, if there were more."""
 
     @property
     def evidence(self) -> str:
@@ -40,7 +42,8 @@ class Lead(Struct, frozen=True):
 
     def then(self, later: "Lead") -> "Lead":
         steps, certain = self.steps + later.steps, self.certain and later.certain
-        return Lead(later.place, steps, certain, self.score * later.score, later.deleted_by)
+        first_stop = (self.first_stop or self.place.path) if self.steps else later.first_stop
+        return Lead(later.place, steps, certain, self.score * later.score, later.deleted_by, first_stop)
 
 
 class Trail(Struct, frozen=True):

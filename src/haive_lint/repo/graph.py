@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from haive_lint.repo.commits import Commit
@@ -29,6 +29,10 @@ class Graph:
             for path in commit.changes:
                 index[path].append(commit)
         return dict(index)
+
+    def newest(self, commits: Iterable[Commit | None]) -> Commit | None:
+        """By their order in history, which clocks may not agree with."""
+        return min(filter(None, commits), key=lambda commit: self._rank[commit.id], default=None)
 
     def last_change(self, commit: Commit, path: str) -> Commit | None:
         """The commit itself or the nearest of its first parents that changed a file."""

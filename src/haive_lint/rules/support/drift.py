@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from haive_lint.code.shape import shapes
+from haive_lint.code.shape import is_untouched, shapes
 from haive_lint.code.sources import presence
 from haive_lint.code.symbols import follow_symbol
 from haive_lint.model.note import Note
@@ -18,8 +18,13 @@ def has_drifted(note: Note, symbol: Value, review: Version, context: Context) ->
     history, files = context.history, list(anchored_files(note, context))
     if all(history.blob(review.commit, file) == history.current_blob(file) for file in files):
         return False
-    now = _shapes(context, history.head, files, symbol.text)
-    return bool(now) and not next(filter(None, _as_reviewed(note, symbol, review, files, context)), now) <= now
+    if not (now := _shapes(context, history.head, files, symbol.text)):
+        return False
+    for commit, old_files, old_name in _whereabouts(note, symbol, review, files, context):
+        renamed = old_name != symbol.text
+        if reviewed := _shapes(context, commit, old_files, old_name, symbol.text if renamed else ""):
+            return not reviewed <= (_shapes(context, history.head, files, symbol.text, old_name) if renamed else now)
+    return False
 
 
 def last_change(note: Note, symbol: Value, context: Context) -> Commit | None:
@@ -29,30 +34,35 @@ def last_change(note: Note, symbol: Value, context: Context) -> Commit | None:
         if presence(history, file, symbol.text) != "defined":
             continue
         for commit in (each for each in history.graph.touching[file] if not (each.is_merge and each.id)):
-            before, after = (shapes(history, file, blob, symbol.text) for blob in commit.changes[file])
+            old, new = commit.changes[file]
+            if is_untouched(history, file, history.current_blob(file), old, symbol.text):
+                continue
+            before, after = (shapes(history, file, blob, symbol.text) for blob in (old, new))
             if before != after:
-                changes += [commit] * bool(before)
+                changes += [commit] if before else []
                 break
-    return max(changes, key=lambda commit: commit.time, default=None)
+    return history.graph.newest(changes)
 
 
-def _as_reviewed(note: Note, symbol: Value, review: Version, files: list[str], context: Context) -> Iterator[set[str]]:
-    """Its code at the review, looked for in ever costlier ways, since a fix may have moved the anchor after that."""
+def _whereabouts(
+    note: Note, symbol: Value, review: Version, files: list[str], context: Context
+) -> Iterator[tuple[Commit, list[str], str]]:
+    """Where the reviewed code may be, cheapest first: a fix may have moved the anchor since the review."""
     history, then = context.history, review.commit
-    yield _shapes(context, then, files, symbol.text)
+    yield then, files, symbol.text
     old_files = [file for path in review.anchored("paths") for file in history.files_at(then, note.from_root(path))]
-    yield _shapes(context, then, old_files, symbol.text)
+    yield then, old_files, symbol.text
     current = {each.text for each in note.anchor.symbols}
     for name in (each for each in review.anchored("symbols") if each not in current):
         for file in (each for each in old_files if presence(history, each, name, then) == "defined"):
             leads = follow_symbol(history, file, name, then, exact=True).leads
             if any(lead.place.symbol == symbol.text for lead in leads):
-                yield _shapes(context, then, [file], name)
+                yield then, [file], name
     anchored = anchored_at(note, symbol, context).version.commit
     if history.graph.route(then, anchored):
-        yield _shapes(context, anchored, files, symbol.text)
+        yield anchored, files, symbol.text
 
 
-def _shapes(context: Context, commit: Commit, files: Iterable[str], symbol: str) -> set[str]:
+def _shapes(context: Context, commit: Commit, files: Iterable[str], symbol: str, alias: str = "") -> set[str]:
     history = context.history
-    return {shape for file in files for shape in shapes(history, file, history.blob(commit, file), symbol)}
+    return {shape for file in files for shape in shapes(history, file, history.blob(commit, file), symbol, alias)}

@@ -20,6 +20,9 @@ from haive_lint.rules.support.symbol_advice import symbol_trail
 def advise_on_path(problem: Problem, note: Note, context: Context) -> Problem:
     value = next(each for each in (*note.anchor.paths, *note.anchor.sensor_paths) if each.span == problem.span)
     trail = _path_trail(note, value, context)
+    if not trail.broken_by and _is_line_number(note, value):
+        fix = as_fix("remove it", replace_path(note, value, [], context), safe=False)
+        return replace(problem, help="it looks like one more line number of the path above it", fix=fix)
     is_sensor = value not in note.anchor.paths
     symbols = {} if is_sensor and trail.certain else _symbol_trails(note, value, context)
     if any(each.leads for each in symbols.values()):
@@ -38,6 +41,11 @@ def advise_on_path(problem: Problem, note: Note, context: Context) -> Problem:
         return problem
     edits = replace_path(note, value, [trail.leads[0].place.path], context)
     return replace(problem, fix=as_fix(f"point it at {suggestions[0].value}", edits, trail.certain))
+
+
+def _is_line_number(note: Note, value: Value) -> bool:
+    """hAIve splits `file.ts:184, 304` at the comma."""
+    return value in note.anchor.paths[1:] and value.text.replace("-", "").isdigit()
 
 
 def _path_trail(note: Note, value: Value, context: Context) -> Trail:
