@@ -58,6 +58,13 @@ def test_only_the_name_of_a_renamed_script_changes(repo, command):
     assert repo.read("AGENTS.md") == text.format("build:web")
 
 
+def test_npm_s_shorthand_gains_the_run_that_the_new_name_needs(repo):
+    repo.commit({"package.json": package(test="vitest"), "AGENTS.md": "Always run `npm test`.\n"})
+    repo.commit({"package.json": package(test_unit="vitest")})
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == "Always run `npm run test:unit`.\n"
+
+
 def test_a_script_that_changed_with_its_name_is_only_a_guess(repo):
     repo.commit({"package.json": package(build="vite build"), "AGENTS.md": "`npm run build`\n"})
     repo.commit({"package.json": package(build_web="rollup")})

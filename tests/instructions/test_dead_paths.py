@@ -149,7 +149,7 @@ def test_a_staged_move_is_followed_and_not_the_namesake(repo):
 
 @pytest.mark.parametrize("start, end", [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
 def test_a_fix_keeps_the_mark_and_the_line_ends(repo, start, end):
-    text = f"{start}# Guide{end}{end}```sh{end}python lib/{{}}.py{end}```{end}"
+    text = f"{start}# Guide{end}{end}```{end}python lib/{{0}}.py{end}```{end}```{end}lib/{end}  {{0}}.py{end}```"
     repo.commit({"lib/a.py": CODE, "AGENTS.md": text.format("a")})
     repo.move("lib/a.py", "lib/b.py")
     repo.check("--fix")

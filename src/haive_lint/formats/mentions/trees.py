@@ -8,9 +8,8 @@ from haive_lint.model.text import Span, Value
 
 _DEEPEST = 30
 _ENTRY = re.compile(
-    r"^(?P<lead>(?:[ \t\xa0│├└─┬┣┗┃━|]|[`+\\]?-++(?= ))*+)"
-    r"(?P<name>[\w.@\[({<$/][\w.@\[\](){}<>$+*/-]*+)(?P<rest>[^\r\n]*+)",
-    re.MULTILINE,
+    r"(?<![^\r\n])(?P<lead>(?:[ \t\xa0│├└─┬┣┗┃━|]|[`+\\]?-++(?= ))*+)"
+    r"(?P<name>[\w.@\[({<$/][\w.@\[\](){}<>$+*/-]*+)(?P<rest>[^\r\n]*+)"
 )
 _BRANCH = re.compile(r"[├└┣┗]|--")
 _REMARK = re.compile(r"\s*+$|\s\s|\t|\s(?:[#(←→—–:-]|//|<-)")

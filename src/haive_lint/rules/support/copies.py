@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from haive_lint.formats.markdown import within
 from haive_lint.model.note import Note
 from haive_lint.model.text import Span, Value
-from haive_lint.rules.api import Context
+from haive_lint.rules.api import Context, is_current
 
 _USUAL_SOURCES = ("AGENTS.md", "CLAUDE.md")
 
@@ -44,7 +44,8 @@ def _first_sayings(context: Context) -> dict[tuple[str, str], tuple[str, Span]]:
     by_hand: dict[tuple[str, str], tuple[str, Span]] = {}
     generated: dict[tuple[str, str], tuple[str, Span]] = {}
     for note in context.store.notes:
-        for value in _references(note) if not note.retired and copies_of(note, context)[0] is note else ():
+        is_source = is_current(note) and not note.personal and copies_of(note, context)[0] is note
+        for value in _references(note) if is_source else ():
             sayings = generated if is_generated(value.span, note, context) else by_hand
             sayings.setdefault((note.base, value.text), (note.path, value.span))
     return generated | by_hand

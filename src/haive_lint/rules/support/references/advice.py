@@ -9,6 +9,7 @@ from haive_lint.code.names import read_symbol
 from haive_lint.code.paths import follow_path
 from haive_lint.code.symbols import follow_symbol
 from haive_lint.code.trail import Trail
+from haive_lint.formats.mentions.runners import RUNNERS
 from haive_lint.model.fix import Edit, Fix
 from haive_lint.model.mention import Mention
 from haive_lint.model.note import Note
@@ -17,6 +18,7 @@ from haive_lint.rules.api import Context
 from haive_lint.rules.support.references.losses import Loss
 from haive_lint.rules.support.references.paths import LostPath, respelt
 from haive_lint.rules.support.references.runnables import LostRunnable, successor_of
+from haive_lint.rules.support.references.sentences import REACH
 from haive_lint.rules.support.references.symbols import LostSymbol
 
 _MOST_DEFINITIONS_FOLLOWED = 3
@@ -81,7 +83,18 @@ def _on_runnable(problem: Problem, mention: Mention, loss: LostRunnable, note: N
         return replace(problem, help=f"removed in {successor.commit.label}")
     likeness = "same command" if successor.same_command else "a like name, but another command"
     evidence = f"renamed to `{successor.name}` in {successor.commit.label} ({likeness})"
-    return _advised(problem, [Suggestion(successor.name, evidence)], successor.same_command, "", note)
+    advised = _advised(problem, [Suggestion(successor.name, evidence)], successor.same_command, "", note)
+    command = context.text(note.path)[max(problem.span.start - REACH, 0) : problem.span.start]
+    if advised.fix and mention.kind == "script" and _is_npm_shorthand(command.split()):
+        edit = Edit(note.path, problem.span, f"run {successor.name}")
+        return replace(advised, fix=replace(advised.fix, title=f"write `{edit.text}`", edits=(edit,)))
+    return advised
+
+
+def _is_npm_shorthand(words_before: list[str]) -> bool:
+    """`npm test` needs no `run`, but the script's new name will."""
+    words = (word.rpartition("`")[2] for word in reversed(words_before))
+    return next((word for word in words if word in RUNNERS or word in ("run", "run-script")), "") == "npm"
 
 
 def _advised(problem: Problem, suggestions: list[Suggestion], certain: bool, ending: str, note: Note) -> Problem:
