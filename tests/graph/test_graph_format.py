@@ -175,7 +175,17 @@ def test_a_node_written_to_the_manual_is_checked_against_it(repo):
     assert found == {("misread", "data_model"), ("schema", "table"), ("schema", "path")}
 
 
-@pytest.mark.parametrize("content", [text("a", ["a uses gone"]), text("a", version="9"), text("ab")[:-80]])
+@pytest.mark.parametrize(
+    "content",
+    [
+        text("a", ["a uses gone"]),
+        text("a", version="9"),
+        text("ab")[:-80],
+        f"```json\n{text('a')}```\n",
+        text("a").encode("utf-16"),
+    ],
+    ids=["edge", "version", "cut", "fenced", "utf-16"],
+)
 def test_a_graph_is_found_wherever_it_lies(repo, content):
     assert check(repo, content, path="docs/design/export.JSON").code == 1
 

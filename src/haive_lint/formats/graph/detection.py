@@ -66,7 +66,7 @@ def _is_envelope(keys: set[str]) -> bool:
 
 def _is_damaged_graph(text: str) -> bool:
     """A file that is cut short has lost its relationships, so the rest has to be plain enough."""
-    if not (re.match(r"\ufeff?\s*+[{/<]", text) and re.search(r'"nodes"\s*+:\s*+\[', text)):
+    if not (re.match(r"\ufeff?\s*+[{/<`]", text) and re.search(r'"nodes"\s*+:\s*+\[', text)):
         return False
     has_envelope = _is_envelope({key for key in _ENVELOPE if f'"{key}"' in text})
     if not (has_envelope and re.search(_NODE_TYPE, text)):
