@@ -55,6 +55,17 @@ def test_rewriting_the_sentence_to_tell_of_the_past_clears_it(broken):
     assert broken.check().findings == []
 
 
+@pytest.mark.parametrize(
+    "sentence, found",
+    [("Calling it `src/a.py` breaks the loader.\n", 0), ("All totals are worked out in `src/a.py`.\n", 1)],
+)
+def test_a_sentence_rewritten_with_the_move_means_what_it_says(repo, sentence, found):
+    repo.commit({"src/a.py": "A = 1\n", "AGENTS.md": SENTENCE})
+    repo.move("src/a.py", "src/b.py")
+    repo.commit({"AGENTS.md": sentence})
+    assert len(repo.check().findings) == found
+
+
 def test_a_word_of_the_past_that_was_always_there_hides_nothing(repo):
     repo.commit({"purge.sh": "rm x\n", "AGENTS.md": "Old rows are deleted by `purge.sh`.\n"})
     repo.commit({"purge.sh": None})

@@ -16,8 +16,8 @@ _TOKEN = re.compile(
 _LEAD = re.compile(r"[$>%❯]|\(|sudo|time|env|[A-Z_][A-Z0-9_]*+=.*+")
 _HEREDOC = re.compile(r"<<-?\s*+['\"]?(?P<end>[A-Z]\w*+)")
 _COMMAND_LINE = re.compile(
-    r"(?<![^\r\n])[ \t]*+(?:\$ |\./|(?:cd|npm|npx|pnpm|yarn|bun|node|deno|make|just|task|go|cargo|python3?|pytest|uv|poetry"
-    r"|bash|sh|docker|git|bundle|dotnet|mvn|gradle|mix|php|ruby) )"
+    r"(?<![^\r\n])[ \t]*+(?:\$ |\./|(?:cd|npm|npx|pnpm|yarn|bun|node|deno|make|just|task|go|cargo"
+    r"|python3?|pytest|uv|poetry|bash|sh|docker|git|bundle|dotnet|mvn|gradle|mix|php|ruby) )"
 )
 # What these are given need not exist: they make it, remove it, or speak of another machine, branch or time.
 _NAMES_NO_FILE = {"mkdir", "touch", "rm", "rmdir", "mv", "echo", "printf", "tee", "git", "gh", "curl", "wget", "ssh"}

@@ -13,7 +13,7 @@ from haive_lint.model.text import Span
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History
 from haive_lint.rules.api import Context
-from haive_lint.rules.support.references.sentences import REACH, sentence_around, tells_of_the_past
+from haive_lint.rules.support.references.sentences import REACH, are_alike, sentence_around, tells_of_the_past
 
 _PROSE_FILES = (".md", ".mdc", ".txt", "rules")
 
@@ -27,13 +27,18 @@ class Origin(Struct, frozen=True):
 def origin_of(mention: Mention, note: Note, context: Context) -> Origin | None:
     """None if the words are new in this snapshot, or there is no history.
 
-    A sentence that is rewritten to tell of the past ("`a.py` was removed") counts as written then.
+    A sentence counts as new if it is rewritten to tell of the past ("`a.py` was removed"), or is rewritten by the
+    very commit that removes the file, whose author plainly knew.
     """
     history = context.history
     if not history.available:
         return None
     origin = _traced(mention, note, context)
     return origin if origin or context.snapshot.is_tracked(note.path) else _of_untracked(mention, note, context)
+
+
+def last_name(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
 
 
 def _of_untracked(mention: Mention, note: Note, context: Context) -> Origin | None:
@@ -51,9 +56,13 @@ def _traced(mention: Mention, note: Note, context: Context) -> Origin | None:
     of_the_past = tells_of_the_past(text, mention.value.span)
     sentence = sentence_around(text, mention.value.span)
 
-    def says_it(blob: str) -> bool:
+    def says_it(blob: str, in_like_words: bool) -> bool:
         old = versions.text(blob)
-        return any(not of_the_past or tells_of_the_past(old, span) for span in _occurrences(mention, old))
+        return any(
+            (not of_the_past or tells_of_the_past(old, span))
+            and (not in_like_words or are_alike(sentence, sentence_around(old, span)))
+            for span in _occurrences(mention, old)
+        )
 
     def has_the_sentence(blob: str) -> bool:
         old = versions.text(blob)
@@ -62,7 +71,8 @@ def _traced(mention: Mention, note: Note, context: Context) -> Origin | None:
     commit, path = history.head, context.snapshot.resolve(note.path) or note.path
     while True:
         commit, before = versions.last_edit(commit.id, path)
-        if earlier := next((parent for parent, blob in before if says_it(blob)), None):
+        removes_it = last_name(mention.value.text) in versions.removed_names(commit.id)
+        if earlier := next((parent for parent, blob in before if says_it(blob, in_like_words=removes_it)), None):
             commit = earlier
         elif source := next((each for each, blob in _sources(commit, path) if has_the_sentence(blob)), None):
             commit, path = before[0][0], source
@@ -72,7 +82,7 @@ def _traced(mention: Mention, note: Note, context: Context) -> Origin | None:
 
 def _sources(commit: Commit, path: str) -> Iterator[tuple[str, str]]:
     """The other prose files that a commit may have moved text out of, each with its old blob. Namesakes come first."""
-    name = path.rpartition("/")[2]
+    name = last_name(path)
     changed = [each for each, blobs in commit.changes.items() if blobs[0] and each.endswith(_PROSE_FILES)]
     for each in sorted(changed, key=lambda each: (not each.endswith(name), bool(commit.changes[each][1]), each)):
         if each != path:
@@ -83,7 +93,12 @@ class _Versions:
     def __init__(self, history: History) -> None:
         self.text = lru_cache(maxsize=1024)(lambda blob: decode(history.read(blob) or b"").text)
         self.last_edit = cache(self._last_edit)
+        self.removed_names = cache(self._removed_names)
         self._history = history
+
+    def _removed_names(self, commit_id: str) -> frozenset[str]:
+        changes = self._history.graph.by_id[commit_id].changes
+        return frozenset(last_name(path) for path, (_, after) in changes.items() if not after)
 
     def _last_edit(self, commit_id: str, path: str) -> tuple[Commit, list[tuple[Commit, str]]]:
         """The commit that last changed a file as of another, and each of its parents with the file's blob there."""

@@ -11,7 +11,7 @@ from haive_lint.model.mention import Mention
 from haive_lint.model.note import Note
 from haive_lint.repo.history import History
 from haive_lint.rules.api import Context
-from haive_lint.rules.support.references.origins import Origin, origin_of
+from haive_lint.rules.support.references.origins import Origin, last_name, origin_of
 from haive_lint.rules.support.references.sentences import is_an_example
 
 
@@ -66,10 +66,6 @@ def written_like(written: str, new: str, start: str) -> str:
     spelt = posixpath.relpath(f"/{new}", f"/{start}")
     lead = "/" if written.startswith("/") else "./" if written.startswith("./") and not spelt.startswith("../") else ""
     return f"{lead}{spelt}{'/' * written.endswith('/')}"
-
-
-def last_name(written: str) -> str:
-    return written.rstrip("/").rpartition("/")[2]
 
 
 def _is_harmless(mention: Mention, lost: LostPath, context: Context) -> bool:

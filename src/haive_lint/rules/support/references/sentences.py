@@ -24,6 +24,12 @@ def sentence_around(text: str, span: Span) -> list[str]:
     return f"{_before(text, span)}{span.of(text)}{after}".rstrip().rstrip(".").split()
 
 
+def are_alike(one: list[str], other: list[str]) -> bool:
+    """Whether most words of the shorter sentence are in the longer."""
+    ours, theirs = ({word.strip(".,;:*").casefold() for word in words} for words in (one, other))
+    return 2 * len(ours & theirs) > min(len(ours), len(theirs))
+
+
 def tells_of_the_past(text: str, span: Span) -> bool:
     return bool(_THE_PAST.search(_less_code(" ".join(sentence_around(text, span)).replace(span.of(text), ""))))
 
