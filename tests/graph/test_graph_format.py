@@ -8,6 +8,7 @@ from graph_samples import DAY, PATH, REQUIRED, edge, graph, node, text
 
 from haive_lint.formats.graph import FORMAT
 from haive_lint.formats.graph.vocabulary import RelationshipType
+from haive_lint.rules.support.samples import memory
 
 OPTIONAL = {
     "feature": {"requirements": ["a"], "acceptanceCriteria": ["b"], "estimatedComplexity": 2.5},
@@ -243,3 +244,9 @@ def test_the_starter_is_clean(repo):
     repo.write(FORMAT.starter(datetime(2026, 3, 1, tzinfo=UTC)))
     run = repo.check()
     assert (run.findings, run.json["summary"]["files"]) == ([], 1)
+
+
+def test_removing_an_empty_choice_is_safe_only_if_it_has_no_default(repo):
+    repo.write({path: each.replace("scope: team", "scope:") for path, each in memory().items()})
+    findings = check(repo, text([node("a", method=None)]), "--select", "schema").findings
+    assert [(each["subject"], each["fix"]) for each in findings] == [("scope", "unsafe"), ("method", "safe")]

@@ -11,6 +11,7 @@ from haive_lint.rules.support.samples import memory_path, memory_text
 from haive_lint.staleness.build import build_report
 
 LATER = "2026-09-01"
+PENDING = "\n- [○] [auto] Staging resets\n  created: 2026-03-09\n"
 HOSTILE = "a | b <img src=x onerror=alert(1)> @octocat \x1b[31m </script> [x](http://x.test)"
 
 
@@ -98,6 +99,15 @@ def test_a_note_that_verify_would_not_clear_is_not_told_to_run_it(repo):
     repo.commit({**note("expired", "expires_when: '2026-04-01'"), **about("stale", "gone.py", status="stale")})
     rows = report(repo)["queue"]
     assert [(row["command"], "status: deprecated" in row["advice"]) for row in rows] == [(None, True)] * 2
+
+
+def test_a_note_of_another_format_gets_its_own_fix_for_a_command(repo):
+    repo.lint("init", "--format", "role")
+    pending = next(repo.root.rglob("pending.md"))
+    pending.write_text(pending.read_text() + PENDING)
+    (row,) = (each for each in report(repo)["queue"] if each["path"].endswith("pending.md"))
+    repo.lint(*shlex.split(row["command"])[1:], "--now", LATER)
+    assert row["id"] not in [each["id"] for each in report(repo)["queue"]]
 
 
 def test_a_broken_note_comes_with_its_fix_and_waits_for_its_review(repo):

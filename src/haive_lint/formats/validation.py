@@ -150,9 +150,13 @@ def _empty_value_fix(model: type[BaseModel], source: Source, location: Location,
     field = _model_at(model, location[:-1]).model_fields.get(entry.key.text)
     if field is None or field.is_required() or _NUMBER_AS_COMMENT.match(source.text, entry.value.span.end):
         return None
-    if entry.key.style == "json":
-        return _safe("remove the key", remove_member(source.path, parent, entry))
-    return _safe("remove the key", remove_entry(source.path, source.text, parent, entry))
+    is_json = entry.key.style == "json"
+    edit = (
+        remove_member(source.path, parent, entry) if is_json else remove_entry(source.path, source.text, parent, entry)
+    )
+    # A choice that is left out takes its default, which for `scope` makes the memory personal.
+    picks_default = kind == "literal_error" and field.get_default(call_default_factory=True) is not None
+    return Fix("remove the key", (edit,), safe=not picks_default) if edit else None
 
 
 def _choice_fix(source: Source, node: Node, choices: list[str]) -> Fix | None:

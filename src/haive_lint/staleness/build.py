@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.project import Project
@@ -12,7 +13,7 @@ from haive_lint.model.note import Note
 from haive_lint.rules.api import Context
 from haive_lint.rules.support.age import last_attended
 from haive_lint.spelling import counted
-from haive_lint.staleness.churn import Churn, Churns, anchored_files
+from haive_lint.staleness.churn import Churn, Churns, anchored_paths, files_named
 from haive_lint.staleness.codeowners import CodeOwners
 from haive_lint.staleness.gaps import find_gaps
 from haive_lint.staleness.model import Entry, Report, State, Tally
@@ -94,9 +95,10 @@ def _state(note: Note, signs: list[Finding]) -> State:
 
 
 def _owners(note: Note, context: Context, owners: CodeOwners) -> tuple[str, ...]:
-    files = anchored_files(note, context.snapshot)[:_MOST_OWNED_FILES]
-    gone = [] if files else [note.from_root(path.text) for path in note.anchor.paths]
-    if named := owners.of([*files, *gone, note.path]):
+    anchors = anchored_paths(note)
+    files = list(islice(files_named(context.snapshot, anchors), _MOST_OWNED_FILES))
+    # A path that is gone still has an owner.
+    if named := owners.of([*(files or anchors), note.path]):
         return named[:_MOST_OWNERS]
     history = context.history
     latest = history.touching(note.path)[:1]

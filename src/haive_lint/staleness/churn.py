@@ -13,7 +13,7 @@ from haive_lint.model.note import Note
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.rules.api import Context
-from haive_lint.rules.support.note_history import oldest_version
+from haive_lint.rules.support.reviews import last_review
 
 _MOST_FILES_COMPARED = 200
 _LARGEST_COMPARED = 1 << 20
@@ -42,14 +42,15 @@ def files_named(snapshot: Snapshot, paths: Iterable[str]) -> Iterator[str]:
             yield from snapshot.matching(path) if is_glob(path) else snapshot.under(path)
 
 
-def anchored_files(note: Note, snapshot: Snapshot) -> list[str]:
-    return list(dict.fromkeys(files_named(snapshot, (note.from_root(path.text) for path in note.anchor.paths))))
+def anchored_paths(note: Note) -> list[str]:
+    return [note.from_root(path.text) for path in note.anchor.paths]
 
 
 class Churns:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._history = context.history
+        self._since = cache(self._churn_since)
         self._difference = cache(self._lines_that_differ)
 
     def of(self, note: Note) -> Churn:
@@ -57,11 +58,12 @@ class Churns:
         if not note.anchor.paths or not self._history.available:
             return Churn()
         # hAIve stamps `verified_at` in bulk, so the body dates the review, as it does for drift.
-        reviewed = oldest_version(note, self._context, lambda older, newer: older.body.split() == newer.body.split())
-        churns = (self._since(reviewed.commit, note.from_root(path.text)) for path in note.anchor.paths)
+        reviewed = last_review(note, self._context)
+        churns = (self._since(reviewed.commit.id, path) for path in anchored_paths(note))
         return max(churns, key=lambda churn: churn.weight)
 
-    def _since(self, reviewed: Commit, anchor: str) -> Churn:
+    def _churn_since(self, commit_id: str, anchor: str) -> Churn:
+        reviewed = self._history.graph.by_id[commit_id]
         later = {path: self._commits_after(reviewed, path) for path in files_named(self._context.snapshot, [anchor])}
         commits = {commit.id for found in later.values() for commit in found}
         if not commits:

@@ -7,7 +7,7 @@ from posixpath import dirname
 
 from haive_lint.model.note import Note
 from haive_lint.rules.api import Context, is_current
-from haive_lint.staleness.churn import anchored_files
+from haive_lint.staleness.churn import anchored_paths, files_named
 from haive_lint.staleness.codeowners import CodeOwners
 from haive_lint.staleness.model import Gap
 
@@ -19,7 +19,9 @@ _MOST_GAPS = 8
 def find_gaps(context: Context, notes: Sequence[Note], owners: CodeOwners) -> tuple[Gap, ...]:
     """A folder counts by the files that lie directly in it. The root and hidden folders don't count."""
     snapshot, history = context.snapshot, context.history
-    covered = {dirname(path) for note in filter(is_current, notes) for path in _covered_files(note, context)}
+    current = list(filter(is_current, notes))
+    covered = set(map(dirname, files_named(snapshot, {path for note in current for path in anchored_paths(note)})))
+    covered |= {dirname(path) for note in current for path in _files_in_scope(note, context)}
     covered |= {"", *map(dirname, context.store.documents)}
     commits: Counter[str] = Counter()
     samples: dict[str, str] = {}
@@ -34,9 +36,9 @@ def find_gaps(context: Context, notes: Sequence[Note], owners: CodeOwners) -> tu
     )
 
 
-def _covered_files(note: Note, context: Context) -> Iterator[str]:
+def _files_in_scope(note: Note, context: Context) -> Iterator[str]:
+    """Those that a note names in its prose, or is loaded for."""
     snapshot = context.snapshot
-    yield from anchored_files(note, snapshot)
     yield from (path for each in note.mentions if (path := note.from_root(each.value.text)) in snapshot.files)
     for glob in note.load_globs:
         yield from snapshot.matching(note.from_root(glob.text), extended=True)
