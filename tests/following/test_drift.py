@@ -91,6 +91,13 @@ def test_repairs_and_a_move_of_the_note_are_no_review(repo):
     assert check(repo).rules == ["anchor-drift"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_another_encoding_is_no_drift(repo, encoding):
+    start(repo)
+    repo.write({"src/tax.py": f"# Café\n{TAX}".replace("\n", "\r\n").encode(encoding)})
+    assert check(repo).findings == []
+
+
 def test_a_change_that_was_taken_back_is_no_drift(repo):
     drift(repo)
     repo.commit({"src/tax.py": TAX})

@@ -119,3 +119,11 @@ def test_anchor_commit_does_not_hide_what_the_notes_own_commit_did(repo):
     moved = {"src/tax.py": "from rates import calc_tax\n", "src/rates.py": TAX}
     repo.commit({**moved, **note(["src/tax.py"], ["calc_tax"], commit=before)})
     assert check(repo).findings == []
+
+
+def test_odd_commits_and_a_hooks_environment_do_not_upset_the_reading(repo, monkeypatch):
+    repo.commit({"src/tax.py": TAX, **note(["src/tax.py"], ["calc_tax"])})
+    repo.git("commit", "-q", "--allow-empty", "--allow-empty-message", "-m", "")
+    commit = repo.commit({"src/tax.py": RENAMED, ":odd\nname": "x"}, ":tada: Été")
+    monkeypatch.setenv("GIT_GLOB_PATHSPECS", "1")
+    assert f'{commit[:7]} ":tada: Été"' in only_finding(repo)["suggestions"][0]["evidence"]

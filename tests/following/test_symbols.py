@@ -130,15 +130,23 @@ def test_two_equal_candidates_are_two_suggestions(repo):
     ("before", "after"),
     [
         ("def calc_tax():\n    return None\n", "def is_ready():\n    return None\n"),
+        tuple(f"def {name}():\n    raise Error('not implemented yet')\n" for name in ("calc_tax", "is_ready")),
+        ("calc_tax = 3\n", "page_size = 3\n"),
         (TAX, TAX.replace("calc_tax", "calc_discount").replace("1 + rate", "1 - rate")),
         (TAX + TAX.replace("calc_tax", "calc_vat"), RENAMED),
     ],
-    ids=["trivial body", "lookalike", "a twin went too"],
+    ids=["trivial body", "stub", "constant", "lookalike", "a twin went too"],
 )
 def test_a_doubtful_rename_is_never_safe(repo, before, after):
     start(repo, before)
     repo.commit({"src/tax.py": after})
     assert only_finding(repo)["fix"] == "unsafe"
+
+
+def test_a_short_function_is_followed_within_its_file(repo):
+    start(repo, "def calc_tax(x):\n    return x + 1\n")
+    repo.commit({"src/tax.py": "def add_tax(x):\n    return x + 1\n"})
+    assert fixed(repo)[1] == ["add_tax"]
 
 
 def test_callers_make_an_edited_rename_safe(repo):
@@ -233,3 +241,12 @@ def test_a_function_may_keep_a_local_of_its_old_name(repo):
     repo.commit({"src/tax.py": code.replace("def total", "def price_of")})
     assert check(repo, "--fix").findings == []
     assert anchor_of(repo)[1] == ["price_of"]
+
+
+def test_a_rename_is_found_among_thousands_on_one_line(repo):
+    def bundle(prefix):
+        return "".join(f"function {prefix}{n}(a,b){{return scale(a*{n},b)}}" for n in range(1500))
+
+    repo.commit({"app.js": bundle("old"), **note(["app.js"], ["old700"])})
+    repo.write({"app.js": bundle("new")})
+    assert suggested(only_finding(repo))[0] == "new700"

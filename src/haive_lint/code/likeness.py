@@ -18,7 +18,8 @@ _FILLER = frozenset(
         " ",
         "( ) [ ] { } . : = < > ! ? @ 0 1 \0 return pass end self this new null nil None undefined true false True "
         "False void throw raise panic todo unimplemented def fn fun func function const let var val public private "
-        "protected static final override Override export async class struct NotImplementedError Error",
+        "protected static final override Override export async class struct NotImplementedError Error "
+        "UnsupportedOperationException NotImplementedException fatalError TODO Not not implemented supported yet",
     )
 )
 _LEAST_SUBSTANCE = 3

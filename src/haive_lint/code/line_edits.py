@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from haive_lint.code.likeness import words_in
 from haive_lint.code.names import has_word
@@ -10,6 +11,7 @@ from haive_lint.code.sources import Sources
 from haive_lint.repo.history import History
 
 _LONGEST_LINE = 500
+_MOST_LINES = 20
 
 
 class LineEdits:
@@ -24,11 +26,11 @@ class LineEdits:
         if name not in (self._sources.text(before) or ""):
             return
         added = "\n".join(self._only_in(after, before))
-        for line in self._only_in(before, after):
-            if len(line) <= _LONGEST_LINE and has_word(line, name):
-                first, *others = map(re.escape, re.split(rf"(?<!\w){re.escape(name)}(?!\w)", line))
-                pattern = first + r"([\w$-]++)" + r"\1".join(f"(?:{each})" for each in others)
-                yield from ((word, line) for word in re.findall(f"^{pattern}$", added, re.MULTILINE))
+        removed = (line for line in self._only_in(before, after) if len(line) <= _LONGEST_LINE and has_word(line, name))
+        for line in islice(removed, _MOST_LINES):
+            first, *others = map(re.escape, re.split(rf"(?<!\w){re.escape(name)}(?!\w)", line))
+            pattern = first + r"([\w$-]++)" + r"\1".join(f"(?:{each})" for each in others)
+            yield from ((word, line) for word in re.findall(f"^{pattern}$", added, re.MULTILINE))
 
     def _only_in(self, blob: str, other: str) -> list[str]:
         theirs = set(self._lines(other))

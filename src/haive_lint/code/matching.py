@@ -73,5 +73,7 @@ def _is_sure(match: Match, stand_ins: set[str]) -> bool:
         return score >= _SURE_ELSEWHERE if old.has_substance else score == 1 and not old.owner
     called = match.new.name in stand_ins
     if score == 1:
-        return old.has_substance or (called and match.at_home)
+        # Within one file, a function as short as `return x + 1` is hardly replaced by another with the same body.
+        is_telling = old.definition.role == "function" and old.body.words.total() > 1
+        return old.has_substance or (match.at_home and (called or is_telling))
     return called and old.has_substance and score >= _SURE_WITH_CALLERS and match.template < score

@@ -14,6 +14,8 @@ from haive_lint.code.sources import Sources, is_meant
 from haive_lint.code.trail import Place
 
 _WORTH_RIVALS = 0.3
+_MOST_WEIGHED = 12
+_HALF_A_LONG_LINE = 200
 
 
 class Piece:
@@ -37,9 +39,10 @@ class Piece:
 
     @cached_property
     def line(self) -> str:
-        """The line that names it."""
+        """The line that names it; of a minified file, only the part around the name."""
         code, at = self._file_code, self.definition.name_at
-        return code[code.rfind("\n", 0, at) + 1 : (code.find("\n", at) + 1 or None)].rstrip()
+        before, after = code[max(at - _HALF_A_LONG_LINE, 0) : at], code[at : at + _HALF_A_LONG_LINE]
+        return (before.rpartition("\n")[2] + after.partition("\n")[0]).rstrip()
 
     @cached_property
     def body(self) -> Print:
@@ -116,12 +119,15 @@ class Pieces:
         had = [piece for piece in before if piece.blob != olds[0].blob or piece.definition not in ours]
         others = [piece for piece in self._all(olds[0].path, olds[0].blob) if piece.definition not in ours]
         names = {piece.name for piece in present}
-        fresh = list(_new_among(present, had))
-        rewritten = _rewritten_among(present, had) if path == home else []
-        for new in dict.fromkeys([*fresh, *rewritten]):
-            if (new.definition.role == "type") != is_type and new.name != olds[0].name:
-                continue
-            match = self.match(olds, new)
+        fresh = dict.fromkeys(_new_among(present, had))
+        candidates = fresh | dict.fromkeys(_rewritten_among(present, had) if path == home else ())
+        matches = [
+            self.match(olds, new)
+            for new in candidates
+            if new.name == olds[0].name or (new.definition.role == "type") == is_type
+        ]
+        for match in sorted(matches, key=lambda each: (not each.same_name, -each.score))[:_MOST_WEIGHED]:
+            new = match.new
             rivals = [
                 (each.likeness_to(new), each)
                 for each in ({*had, *others} if match.score >= _WORTH_RIVALS else ())

@@ -23,7 +23,7 @@ from haive_lint.rules.api import Context
 from haive_lint.spelling import did_you_mean
 
 _ANCHOR_RULES = ("anchor-path", "anchor-symbol")
-_REVIEW = re.compile(r"<!--\s*+haive-lint:\s*+reviewed\b[^>]*+>")
+_REVIEW = re.compile(r"<!--\s*+haive-lint:\s*+reviewed\b[^<>]*+>")
 
 
 class Verification(Struct, frozen=True):

@@ -8,7 +8,7 @@ from haive_lint.model.note import Note
 from haive_lint.rules.api import Context
 from haive_lint.rules.support.note_history import Version, oldest_version
 
-_SUPPRESSION = re.compile(r"<!--\s*+haive-lint:\s*+ignore[^>]*+>")
+_SUPPRESSION = re.compile(r"<!--\s*+haive-lint:\s*+ignore[^>]{0,1000}+>")
 _LINK = re.compile(r"\[\[|\]\(")
 _PATH = re.compile(r"[\w*./-]++")
 _NAME = re.compile(r"[\w$]++")
