@@ -22,8 +22,11 @@ def literal_folder(pattern: str) -> str:
 @lru_cache(maxsize=4096)
 def glob_matcher(pattern: str, *, extended: bool = False) -> Matcher:
     """Match whole paths against `*`, `?` and `**`. `extended` adds `[a-z]` and `{a,b}`, which are else literal."""
-    alternatives = [_compile(each, extended) for each in (_expand_braces(pattern) if extended else [pattern])]
-    return lambda path: any(_match_segments(segments, path.split("/")) for segments in alternatives)
+    patterns = _expand_braces(pattern) if extended else [pattern]
+    alternatives = [(_longest_literal(each), _compile(each, extended)) for each in patterns]
+    return lambda path: any(
+        literal in path and _match_segments(segments, path.split("/")) for literal, segments in alternatives
+    )
 
 
 def covers(patterns: Iterable[str], path: str) -> bool:
@@ -48,6 +51,12 @@ def _expand_braces(pattern: str) -> list[str]:
         return bracex.expand(pattern, limit=_MOST_ALTERNATIVES)
     except (bracex.ExpansionLimitException, RecursionError):
         return [pattern]
+
+
+def _longest_literal(pattern: str) -> str:
+    """Text that every match holds. Looking for it rules out most paths at once."""
+    before_class, after_class = pattern.partition("[")[0], pattern.rpartition("]")[2]
+    return max(re.split(r"[*?/\[]", f"{before_class}/{after_class}"), key=len)
 
 
 def _compile(pattern: str, extended: bool) -> list[Matcher | None]:

@@ -104,3 +104,47 @@ def test_a_bad_revision_is_exit_2(repo, revision):
     repo.commit(healthy())
     run = repo.check(f"--since={revision}")
     assert (run.code, run.err) == (2, f"error: `{revision}` is not a commit in this repository\n")
+
+
+def test_a_note_that_was_unreadable_before_is_said_to_be_unchecked(repo):
+    repo.commit({NOTE: "---\n[\n---\n"})
+    run = staged(repo, {"README.md": ""})
+    assert (run.findings, [each["path"] for each in run.json["skipped"]]) == ([], [NOTE])
+
+
+def test_a_note_of_the_same_day_does_not_inherit_anothers_findings(repo):
+    repo.commit(anchored("gone.py", body="# Tax"))
+    assert staged(repo, {NOTE: None, **anchored("gone.py", body="# Totals", memory_id=OTHER_ID)}).rules == [
+        "anchor-path"
+    ]
+
+
+def test_renaming_an_id_does_not_make_a_finding_about_it_new(repo):
+    old, new = "2026-01-01-gotcha-old", "2026-01-01-gotcha-new"
+    repo.commit(memory(memory_id=old))
+    assert staged(repo, {memory_path(old): None, **memory(memory_id=new)}).findings == []
+    assert repo.check().rules == ["id-date"]
+
+
+def test_both_sides_use_the_heads_team_schema(repo):
+    repo.commit({".haive-lint.toml": 'schema = "s.json"', "s.json": "{", **memory()})
+    assert staged(repo, {"s.json": '{"required": ["author"]}', **memory(body="Edited.")}).findings == []
+
+
+def test_an_untracked_config_counts_for_the_index_with_a_remark_and_never_for_a_commit(repo, monkeypatch):
+    repo.commit(healthy())
+    repo.git("rm", "-q", "src/tax.py")
+    repo.write({".haive-lint.toml": 'fail-on = "never"'})
+    run = repo.check("--staged")
+    assert (run.code, "git does not track it" in run.err) == (0, True)
+    repo.git("commit", "-qm", "Delete")
+    monkeypatch.setenv("PRE_COMMIT_FROM_REF", "HEAD~")
+    monkeypatch.setenv("PRE_COMMIT_TO_REF", "HEAD")
+    assert repo.lint("hook").code == 1
+
+
+def test_a_staged_id_rename_reaches_links_in_untracked_notes(repo):
+    staged(repo, memory(memory_id="tax-rounding"))
+    repo.write(memory("related_ids: [tax-rounding]", "Totals are net.", OTHER_ID))
+    repo.check("--staged", "--fix", "--unsafe-fixes")
+    assert repo.check().findings == []

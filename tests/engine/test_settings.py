@@ -17,6 +17,8 @@ BASELINE = ".haive-lint-baseline.json"
         ('[per-path-ignores]\n"a" = ["decai"]', "did you mean `decay`?"),
         ('decay-days = "3"', "Expected `int`, got `str` - at `decay-days`"),
         ('fail-on = "warn"', "choose from error, warning, notice, never"),
+        ("colour = 1\n[tool.other]", "unknown key `colour`"),
+        ("[tool.haive_lint]", "did you mean `tool.haive-lint`?"),
         ("select = [", "is not valid TOML"),
     ],
 )
@@ -62,7 +64,7 @@ def test_per_path_ignores(repo):
         ("[[a]] <!-- haive-lint: ignore[broken-link] -->\n[[b]]", ["one.py", "two.py", "b"]),
         ("<!-- haive-lint: ignore[broken-link] -->\n\n[[a]]\n[[b]]", ["one.py", "two.py", "b"]),
         ("[[a]]\n\n<!-- haive-lint: ignore-file[broken-link, anchor-path] -->", []),
-        ("<!-- haive-lint: ignore-file[anchor-path: two.py] -->", ["one.py"]),
+        ("<!-- haive-lint: ignore-file[anchor-path: two.py] see [PR 12] -->", ["one.py"]),
         ("[[a]] `<!-- haive-lint: ignore[broken-link] -->`", ["one.py", "two.py", "a"]),
         ("<!-- haive-lint: ignore-file[anchor-path] --> <!-- haive-lint: ignore[schema, nope] -->", ["schema", "nope"]),
         ("<!-- haive-lint: ignore-file[anchor-path, decay] -->", []),

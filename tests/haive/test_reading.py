@@ -45,6 +45,7 @@ def shop(repo):
         changed("- src/tax.py", "- >-\n      src/tax.py"),
         with_line("requires_human_approval: True"),
         with_line("verified_at: null\nexpires_when: once billing moves to v2 in 2027"),
+        with_line("expires_when: 3.13.1"),
         with_line("sensor: {message: No floats, rule: {any: [1]}}\nactivation: {always: true}"),
         CLEAN + "```\n<<<<<<< ours\n=======\n>>>>>>> theirs\n```\nUse `<private>` for secrets.\n",
     ],
@@ -116,6 +117,7 @@ def test_a_plain_intent_is_one_finding_with_a_safe_fix(shop, rule, text, fixed):
         ("syntax", changed("[tax]", "[\x1b]"), "not valid YAML"),
         ("syntax", changed("[tax]", "!include [a]"), "read as a tag"),
         ("syntax", with_line("scope: shared"), "stands twice"),
+        ("syntax", with_line("topic: fixed in: PR #12"), "without quotes"),
         ("syntax", with_line("<<<<<<< HEAD\ndomain: a\n=======\ndomain: b\n>>>>>>> topic"), "conflict markers"),
         ("syntax", CLEAN.encode("cp1252"), "Windows-1252"),
         ("syntax", CLEAN.encode() + b"\xff", "not valid UTF-8"),
@@ -142,6 +144,24 @@ def test_anything_else_is_one_finding_that_names_the_cause(shop, rule, text, cau
     (finding,) = shop.check("--fix").findings
     assert (finding["rule"], cause in finding["message"]) == (rule, True), finding
     assert (shop.root / NOTE).read_bytes() == before
+
+
+def test_mending_tabs_leaves_those_in_a_block_scalar(shop):
+    sensor = "sensor:\n  message: No\n  command: |\n    make\n    \tall"
+    shop.write({NOTE: with_line(sensor).replace("  paths:\n    - ", "\tpaths:\n\t\t- ")})
+    shop.check("--fix")
+    assert shop.read(NOTE) == with_line(sensor)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [with_line("verified_at: '<private>hunter2</private>'"), with_line("<private>\nkey: hunter2: [\n</private>")],
+)
+def test_private_text_in_a_header_reaches_no_file(shop, text):
+    shop.write({NOTE: text})
+    assert shop.lint("check", "--report=json:out", "--report=junit:out.xml").code == 1
+    shop.check("--write-baseline")
+    assert "hunter2" not in shop.read("out") + shop.read("out.xml") + shop.read(".haive-lint-baseline.json")
 
 
 def test_a_finding_points_at_the_value_in_code_points(shop):

@@ -61,6 +61,21 @@ def test_a_module_note_moves_to_its_modules_folder(repo):
     assert repo.read(f".ai/memories/module/billing/{MEMORY_ID}.md") == text
 
 
+def test_a_note_with_no_scope_is_given_its_folders_and_not_made_personal(repo):
+    path = f".ai/memories/module/billing/{MEMORY_ID}.md"
+    repo.write({path: memory_text("module: billing").replace("scope: team\n", "")})
+    assert repo.check("--fix", "--unsafe-fixes").findings == []
+    assert "scope: module" in repo.read(path)
+
+
+def test_a_tracked_note_never_sees_an_ignored_one_in_any_store(repo):
+    shared = memory_text(f"related_ids: [{MEMORY_ID}]", "Totals are net.", OTHER_ID).replace("team", "shared")
+    notes = {f".ai/memories/shared/{OTHER_ID}.md": shared, **memory(f"related_ids: [{OTHER_ID}]")}
+    repo.commit({".gitignore": "shared/\n"} | {f"app/{path}": text for path, text in notes.items()})
+    run = repo.check()
+    assert ([each["path"] for each in run.findings], run.json["summary"]["files"]) == ([f"app/{NOTE}"], 2)
+
+
 def test_no_fix_takes_a_note_out_of_personal(repo):
     repo.write({PERSONAL: memory_text(memory_id=OTHER_ID)})
     assert [(each["rule"], each["fix"]) for each in repo.check().findings] == [("location", None)]

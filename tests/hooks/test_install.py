@@ -56,6 +56,30 @@ def test_a_hook_that_was_there_runs_under_its_own_name_and_comes_back(shop):
     assert not [name for name in os.listdir(shop.root / ".git/hooks") if name in HOOKS[1:] or "haive" in name]
 
 
+def test_a_kept_hook_that_acts_only_when_executed_still_does(shop):
+    add_hook(shop, ".git/hooks/pre-commit", '#!/bin/bash\nif [[ "${BASH_SOURCE[0]}" == "$0" ]]; then exit 1; fi\n')
+    shop.lint("install")
+    assert commit(shop, "--allow-empty").code == 1
+
+
+def test_it_lives_with_pre_commit_in_either_order(shop, tmp_path, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "home"))
+    shop.commit({".pre-commit-config.yaml": "repos: []\n"})
+    for installer in ("pre-commit", "haive-lint", "pre-commit"):
+        shop.spawn(installer, "install")
+        run = commit(shop, "--allow-empty")
+        assert run.code == 0, run.text
+    assert "nothing new is broken" in run.text
+
+
+def test_installing_for_a_second_store_keeps_the_first_checked(repo):
+    repo.commit({f"{store}/{path}": text for store in "ab" for path, text in healthy().items()})
+    for store in "ab":
+        Repo(repo.root / store).lint("install")
+    repo.write({"a/src/tax.py": None})
+    assert commit(repo, "-a").code == 1
+
+
 def test_it_never_overwrites_a_kept_hook(shop):
     add_hook(shop, ".git/hooks/pre-commit", "#!/bin/sh\necho one\n")
     shop.lint("install")

@@ -113,5 +113,6 @@ def test_nothing_outside_the_root_is_read_or_written_through_a_link(repo, linked
     repo.write({f"../outside/{NOTE}": broken})
     repo.spawn("rm", "-r", linked)
     (repo.root / linked).symlink_to(repo.root.parent / "outside" / linked)
-    assert "secret" not in repo.lint(*FIX).text
+    text = repo.lint(*FIX).text
+    assert ("secret" in text, "skipped: the symlink" in text) == (False, True)
     assert repo.read(f"../outside/{NOTE}") == broken

@@ -120,6 +120,13 @@ def test_a_store_below_the_top_is_found_from_both_sides(repo):
     assert "- src/duty.py" in app.read(NOTE)
 
 
+def test_a_store_behind_a_symlink_inside_the_root_is_checked_and_fixed(repo):
+    (repo.root / ".ai").symlink_to("docs/ai")
+    repo.commit({path.replace(".ai/", "docs/ai/"): text for path, text in healthy().items()})
+    assert_follows_a_move(repo)
+    assert ((repo.root / ".ai").is_symlink(), "src/vat.py" in repo.read(NOTE)) == (True, True)
+
+
 def test_a_folder_with_no_git(repo):
     repo.write({".gitignore": "dist/\n", **healthy(), **anchored("src/tax.py", "gone.py", "dist/x.js")})
     shutil.rmtree(repo.root / ".git")

@@ -20,6 +20,6 @@ def check_anchors(project: Project, snapshot: Snapshot, memory: Memory) -> Verdi
     document = loadable_document(data, path)
     note = replace(document.notes[0], retired=False, stale=False, historical=False)
     store = Store({path: replace(document, notes=(note,))})
-    context = Context(snapshot.with_changes({path: data}), store, Config(), project.now, project.cache)
+    context = Context(snapshot.with_changes({path: data}), store, Config(), project.now, project.cache, lambda _: None)
     rules = [rule for name, rule in project.registry.rules.items() if name in _RULES]
     return judge(project, context, Scope(rules=rules, use_baseline=False))

@@ -25,9 +25,9 @@ class _Baseline(_Versioned, frozen=True):
     findings: list[Identity]
 
 
-def read_baseline(project: Project, context: Context) -> list[Identity]:
+def read_baseline(context: Context) -> list[Identity]:
     name = context.config.baseline
-    data = project.read(context.snapshot, name)
+    data = context.read_setting(name)
     if data is None:
         return []
     try:

@@ -18,8 +18,9 @@ from haive_lint.engine.verdict import Scope, Verdict, judge
 from haive_lint.errors import UsageError
 from haive_lint.model.config import Config
 from haive_lint.model.finding import FailOn, Result, RuleSummary, Skipped
+from haive_lint.repo.listing import worktree_snapshot
 from haive_lint.repo.snapshot import Snapshot
-from haive_lint.repo.writing import read_working_file, write_changes, writing_lock
+from haive_lint.repo.writing import write_changes, writing_lock
 from haive_lint.rules.api import Rule
 from haive_lint.spelling import counted
 
@@ -72,7 +73,7 @@ def _check(project: Project, request: Request) -> Result:
         remark = "fixes are not applied to commits; run `haive-lint check --fix` and commit the result"
         return _result(project, request, scope, verdict, remark)
     mended = _mend(project, scope, verdict, request.unsafe_fixes)
-    diff = unified_diff(mended.changes)
+    diff = unified_diff(mended.changes, project.prefix)
     if request.diff:
         return replace(_result(project, request, scope, _with_refusals(verdict, mended)), diff=diff)
     write_changes(project.root, mended.changes)
@@ -89,7 +90,7 @@ def _mend(project: Project, scope: Scope, verdict: Verdict, unsafe: bool) -> Rep
     first = verdict.context
 
     def recheck(snapshot: Snapshot) -> Verdict:
-        context = project.context(snapshot, first.config)
+        context = project.context_like(first, snapshot)
         # A fix takes a note's anchor away from the PATH that picked the note, so go by the notes first picked.
         unpicked = first.store.documents.keys() - {note.path for note in verdict.notes}
         notes = [note for note in context.store.notes if note.path not in unpicked]
@@ -97,11 +98,14 @@ def _mend(project: Project, scope: Scope, verdict: Verdict, unsafe: bool) -> Rep
 
     if first.snapshot.source == "worktree":
         return repair(project, verdict, recheck, unsafe)
-    # The code is judged as staged, but a note is mended as it stands on disk, unstaged work included.
+    # The code is judged as staged, but notes are mended as they stand on disk, unstaged and untracked ones included.
+    on_disk = project.context_like(first, worktree_snapshot(project.root, project.git))
     concerned = {path for hit in verdict.hits if hit.problem.fix for path in hit.problem.fix.paths}
-    concerned |= {note.path for note in first.store.notes if note.readable}
-    on_disk = {path: read_working_file(project.root, path) for path in concerned & first.store.documents.keys()}
-    differing = {path: data for path, data in on_disk.items() if data not in (None, first.snapshot.read(path))}
+    differing: dict[str, bytes | None] = {}
+    for path, document in on_disk.store.documents.items():
+        data = on_disk.snapshot.read(path) if document.notes[0].readable or path in concerned else None
+        if data is not None and (first.snapshot.kind(path) != "file" or data != first.snapshot.read(path)):
+            differing[path] = data
     working = recheck(first.snapshot.with_changes(differing)) if differing else verdict
     return repair(project, working, recheck, unsafe, leave=set(map(site, working.hits)) - set(map(site, verdict.hits)))
 
@@ -139,10 +143,10 @@ def _result(project: Project, request: Request, scope: Scope, verdict: Verdict, 
         baselined=verdict.baselined,
         only_new=bool(scope.bases),
         asked_for=frozenset(request.select or ()),
-        remarks=tuple(dict.fromkeys((*(no_git or context.history.remarks), *remarks))),
+        remarks=tuple(dict.fromkeys((*(no_git or context.history.remarks), *project.remarks, *remarks))),
         rules=tuple(RuleSummary(rule.name, rule.severity, rule.summary, rule.manual) for rule in scope.rules),
         bugs=tuple(dict.fromkeys(project.bugs)),
-        prefix=project.git.prefix if project.git else "",
+        prefix=project.prefix,
     )
 
 
@@ -154,6 +158,6 @@ def _accept(project: Project, scope: Scope, verdict: Verdict) -> Verdict:
     kept = []
     # Writing it afresh is the way out of a damaged baseline, but only if every rule ran.
     with suppress(UsageError) if ran == project.registry.rules.keys() else nullcontext():
-        kept = [entry for entry in read_baseline(project, context) if entry.rule not in ran]
+        kept = [entry for entry in read_baseline(context) if entry.rule not in ran]
     write_baseline(project, context, [*kept, *entries])
     return replace(verdict, hits=local, baselined=len(entries))

@@ -1,6 +1,7 @@
 """Finding the root, and reading the config."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
@@ -32,7 +33,7 @@ def find_config(read: Callable[[str], bytes | None], registry: Registry) -> Conf
         return parse_config(CONFIG_FILE, data, registry)
     data = read(PYPROJECT)
     # A broken pyproject.toml that says nothing of us is not ours to fail on.
-    return parse_config(PYPROJECT, data, registry) if data and b"haive-lint" in data else Config()
+    return parse_config(PYPROJECT, data, registry) if data and re.search(b"haive[-_]lint", data) else Config()
 
 
 def parse_config(name: str, data: bytes, registry: Registry) -> Config:
@@ -60,10 +61,12 @@ def _table(name: str, data: bytes) -> dict[str, Any]:
         document = tomllib.loads(decode(data).text.removeprefix(BOM))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UsageError(f"{name} is not valid TOML: {error}") from error
-    if "tool" not in document and not name.endswith(PYPROJECT):
-        return document
-    tools = document.get("tool", {})
-    table = tools.get("haive-lint", {}) if isinstance(tools, dict) else tools
+    tools = document.get("tool")
+    tools = tools if isinstance(tools, dict) else {}
+    if "haive_lint" in tools:
+        raise UsageError(f"{name}: unknown table `tool.haive_lint`; did you mean `tool.haive-lint`?")
+    is_like_pyproject = name.endswith(PYPROJECT) or ("haive-lint" in tools and not name.endswith(CONFIG_FILE))
+    table = tools.get("haive-lint", {}) if is_like_pyproject or list(document) == ["tool"] else document
     if not isinstance(table, dict):
         raise UsageError(f"{name}: `tool.haive-lint` must be a table")
     return table

@@ -8,14 +8,17 @@ from haive_lint.repo.writing import FileChange
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
-def unified_diff(changes: Iterable[FileChange]) -> str:
-    return "".join(line for change in sorted(changes, key=lambda change: change.path) for line in _file_diff(change))
+def unified_diff(changes: Iterable[FileChange], prefix: str) -> str:
+    """`prefix` leads from the top of the repository to the root: git takes a patch's paths from the top."""
+    return "".join(
+        line for change in sorted(changes, key=lambda change: change.path) for line in _file_diff(change, prefix)
+    )
 
 
-def _file_diff(change: FileChange) -> Iterator[str]:
+def _file_diff(change: FileChange, prefix: str) -> Iterator[str]:
     import difflib
 
-    old, new = change.path, change.moved_to or change.path
+    old, new = prefix + change.path, prefix + (change.moved_to or change.path)
     yield f"diff --git a/{old} b/{new}\n"
     if change.moved_to:
         yield f"rename from {old}\nrename to {new}\n"

@@ -24,6 +24,8 @@ class Hit(Struct, frozen=True):
     note: Note
     problem: Problem
     fingerprint: str = ""
+    private: bool = False
+    """It points into a private block."""
 
 
 class Evaluation(Struct, frozen=True):

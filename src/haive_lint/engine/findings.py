@@ -22,7 +22,6 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
 
     def finding(hit: Hit) -> Finding:
         note, problem = hit.note, hit.problem
-        document = context.store.documents[note.path]
         # A file that was too large to read must not be read just to show its first line.
         lines = lines_of(note.path) if note.readable or problem.span != FILE_START else Lines("")
         start, end = lines.position(problem.span.start), lines.position(problem.span.end)
@@ -43,9 +42,8 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
             fingerprint=hit.fingerprint,
             note_id=note.id,
             note_key=note.key,
-            # Where an unreadable file's private blocks lie is not known.
-            excerpt=excerpt(lines, start.line) if note.readable or "<private" not in lines.text.lower() else "",
-            private=note.personal or any(span.holds(problem.span.start) for span in document.private),
+            excerpt=excerpt(lines, start.line),
+            private=note.personal or hit.private,
             replacements=tuple(map(replacement, edits)),
         )
 

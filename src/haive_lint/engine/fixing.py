@@ -1,5 +1,6 @@
 """The fix loop: patch, check again, and repeat until nothing more can be mended. Nothing is written here."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
@@ -92,8 +93,12 @@ def _obstacle(project: Project, hit: Hit, origins: dict[str, str]) -> str | None
     for path in sorted(fix.paths - {move.target for move in fix.moves}):
         if why := why_not_writable(project.root, origins.get(path, path)):
             return f"{path} can't be written, as {why}"
-    linked = next((move.source for move in fix.moves if (project.root / move.source).is_symlink()), None)
-    return linked and f"{linked} is a symlink, which would break if it moved"
+    for move in fix.moves:
+        if (project.root / move.source).is_symlink():
+            return f"{move.source} is a symlink, which would break if it moved"
+        if os.path.lexists(project.root / move.target) and move.target.lower() != move.source.lower():
+            return f"{move.target} is already there"
+    return None
 
 
 def _futile(patch: Patch, before: Verdict, after: Verdict) -> Iterator[Hit]:

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,15 +20,11 @@ class Identity(Struct, frozen=True, order=True):
     key: str
 
 
-_WAYS_TO_KNOW_A_NOTE: tuple[Callable[[Identity], str], ...] = (
-    lambda identity: identity.note,
-    lambda identity: identity.path,
-    lambda identity: identity.key,
-)
-
-
 def identify(hit: Hit) -> Identity:
-    return Identity(hit.note.path, hit.rule.name, hit.problem.subject, hit.note.id, hit.note.key)
+    """An identity is stored in the baseline, so a subject with private text stands as its hash."""
+    subject = hit.problem.subject
+    subject = _digest(subject) if hit.private else subject
+    return Identity(hit.note.path, hit.rule.name, subject, hit.note.id, hit.note.key)
 
 
 def fingerprinted(hits: Iterable[Hit]) -> Iterator[Hit]:
@@ -35,30 +32,42 @@ def fingerprinted(hits: Iterable[Hit]) -> Iterator[Hit]:
     seen: Counter[tuple[str, str, str]] = Counter()
     for hit in sorted(hits, key=lambda hit: (hit.note.path, hit.problem.span.start, hit.rule.name)):
         parts = (hit.rule.name, hit.note.key or hit.note.id, hit.problem.subject)
-        digest = hashlib.sha256("\0".join((*parts, str(seen[parts]))).encode(errors="surrogatepass"))
+        yield replace(hit, fingerprint=_digest(*parts, str(seen[parts])))
         seen[parts] += 1
-        yield replace(hit, fingerprint=digest.hexdigest()[:32])
 
 
-def already_known(hits: Sequence[Hit], known: Sequence[Identity], store: Store) -> set[str]:
-    """The fingerprints of the hits that `known` accounts for, one hit for each entry."""
-    unclaimed = Counter(replace(identity, key="") for identity in known)
-    matched = set()
-    for hit in hits:
-        if unclaimed[exact := replace(identify(hit), key="")] > 0:
-            unclaimed[exact] -= 1
-            matched.add(hit.fingerprint)
-    # Only a note that is no longer where it was can have become another one.
-    present = {(note.path, note.id) for note in store.notes} if len(matched) < len(hits) else set()
-    moved = dict(enumerate(identity for identity in known if present and (identity.path, identity.note) not in present))
-    for trait in _WAYS_TO_KNOW_A_NOTE:
+def already_known(
+    hits: Sequence[Hit], known: Sequence[Identity], store: Store, edited: Container[str] = ()
+) -> set[str]:
+    """The fingerprints of the hits that `known` accounts for, one hit for each entry.
+
+    A finding can have gone to another note only if its own is gone, or if text left its `edited` file.
+    """
+    unclaimed = dict(enumerate(known))
+    matched: set[str] = set()
+    present = {(note.path, note.id) for note in store.notes} if known else set()
+
+    def is_gone(old: Identity) -> bool:
+        return (old.path, old.note) not in present
+
+    passes: tuple[tuple[Callable[[Identity], object], Callable[[Identity], object]], ...] = (
+        (attrgetter("path", "note"), lambda old: True),
+        (attrgetter("note"), is_gone),
+        (attrgetter("path"), is_gone),
+        (attrgetter("key"), lambda old: old.key and (is_gone(old) or old.path in edited)),
+    )
+    for trait, may_match in passes:
         waiting = defaultdict(list)
-        for number, identity in moved.items():
-            waiting[identity.rule, identity.subject, trait(identity)].append(number)
-        for hit in hits:
-            identity = identify(hit)
-            numbers = waiting.get((identity.rule, identity.subject, trait(identity)))
-            if numbers and trait(identity) and hit.fingerprint not in matched:
-                del moved[numbers.pop()]
+        for number, old in unclaimed.items():
+            if may_match(old):
+                waiting[old.rule, old.subject, trait(old)].append(number)
+        for hit in hits if waiting else ():
+            new = identify(hit)
+            if hit.fingerprint not in matched and (numbers := waiting.get((new.rule, new.subject, trait(new)))):
+                del unclaimed[numbers.pop()]
                 matched.add(hit.fingerprint)
     return matched
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:32]

@@ -1,5 +1,6 @@
 """Applying fixes to a snapshot, in memory: those that don't collide and that leave every note readable."""
 
+from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -38,26 +39,32 @@ def build_patch(project: Project, context: Context, hits: Sequence[Hit]) -> tupl
     if patch := _sound_patch(project, context, compatible):
         return patch, []
     harmful = [hit for hit in compatible if not _sound_patch(project, context, [hit])]
-    sound = [hit for hit in compatible if hit not in harmful]
+    refused = {hit.fingerprint for hit in harmful}
+    sound = [hit for hit in compatible if hit.fingerprint not in refused]
     patch = _sound_patch(project, context, sound) or _sound_patch(project, context, sound[:1])
     return patch or Patch([], {}, {}), harmful
 
 
 def _compatible(hits: Sequence[Hit]) -> list[Hit]:
     chosen = []
-    edits: dict[str, set[Edit]] = defaultdict(set)
+    edits: dict[str, list[Edit]] = defaultdict(list)
     moved: set[str] = set()
     for hit in hits:
         assert hit.problem.fix
         fix = hit.problem.fix
         places = {path for move in fix.moves for path in (move.source, move.target)}
-        if places & moved or any(_collide(edit, other) for edit in fix.edits for other in edits[edit.path]):
+        if places & moved or any(_collide(e, other) for e in fix.edits for other in _neighbours(edits[e.path], e)):
             continue
         chosen.append(hit)
         moved |= places
         for edit in fix.edits:
-            edits[edit.path].add(edit)
+            insort(edits[edit.path], edit)
     return chosen
+
+
+def _neighbours(ordered: list[Edit], edit: Edit) -> list[Edit]:
+    at = bisect_left(ordered, edit)
+    return ordered[max(at - 1, 0) : at + 1]
 
 
 def _collide(one: Edit, other: Edit) -> bool:

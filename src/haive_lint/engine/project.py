@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from haive_lint.cache import Cache
@@ -28,12 +29,14 @@ class Project:
         self.now = now
         self.registry = load_registry()
         self.bugs: list[str] = []
+        self.remarks: list[str] = []
         self.git: Git | None = None
         self.why_no_git = ""
         try:
             self.git = open_git(root)
         except GitError as error:
             self.why_no_git = "this is not a git repository" if "not a git repository" in str(error) else str(error)
+        self.prefix = self.git.prefix if self.git else ""
         folder = self.git.git_dir / "haive-lint" if self.git and use_cache else None
         self.cache = Cache(folder, (__version__, *self.registry.versions))
         self.loader = Loader(self.registry, self.cache, self.bugs)
@@ -45,8 +48,13 @@ class Project:
         return self.git
 
     def read(self, snapshot: Snapshot, path: str) -> bytes | None:
-        """A file of settings: the snapshot's, else one on disk that was never added."""
-        return snapshot.read(path) if snapshot.kind(path) == "file" else read_working_file(self.root, path)
+        """A file of settings. One that was never added counts, with a remark, for anything but a commit."""
+        if snapshot.kind(path) == "file":
+            return snapshot.read(path)
+        data = None if snapshot.source == "commit" else read_working_file(self.root, path)
+        if data is not None and snapshot.source == "index":
+            self.remarks.append(f"{path} counts here, but git does not track it, so it will not in a push or in CI")
+        return data
 
     def config(self, snapshot: Snapshot) -> Config:
         try:
@@ -60,7 +68,13 @@ class Project:
         """The notes of a snapshot, by default the working tree, with all that a rule needs to judge them."""
         snapshot = snapshot or worktree_snapshot(self.root, self.git)
         config = config or self.config(snapshot)
-        return Context(snapshot, self.loader.store(snapshot, config), config, self.now, self.cache)
+        store = self.loader.store(snapshot, config)
+        return Context(snapshot, store, config, self.now, self.cache, partial(self.read, snapshot))
+
+    def context_like(self, other: Context, snapshot: Snapshot) -> Context:
+        """Another snapshot under the same settings, so that only the files differ."""
+        store = self.loader.store(snapshot, other.config)
+        return Context(snapshot, store, other.config, self.now, self.cache, other.read_setting)
 
     def from_root(self, path: StrPath) -> str:
         """A path that the user gave: from the current folder if that is in the project, else from the root."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from haive_lint.engine.evaluation import Evaluation, Hit, is_switched_off
 from haive_lint.engine.plugins import Registry
 from haive_lint.model.note import Note, Suppression
@@ -17,7 +19,8 @@ def unsuppressed(
     if any(rule is unused_ignore.RULE for rule in rules):
         unused = list(_unused(evaluation, context, rules, notes, registry, used))
         hits += (hit for hit in unused if not _is_suppressed(hit, context, used))
-    return hits
+    documents = context.store.documents
+    return [replace(hit, private=documents[hit.note.path].is_private(hit.problem.span)) for hit in hits]
 
 
 def _is_suppressed(hit: Hit, context: Context, used: set[tuple[str, Suppression]]) -> bool:

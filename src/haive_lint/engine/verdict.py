@@ -44,10 +44,18 @@ def judge(project: Project, context: Context, scope: Scope, notes: Sequence[Note
     change = describe_change(project, context, scope.bases[0]) if scope.bases else None
     evaluation = evaluate(project, context, scope.rules, whole_files, change)
     hits = list(fingerprinted(unsuppressed(evaluation, context, scope.rules, whole_files, project.registry)))
-    accepted = already_known(hits, read_baseline(project, context), context.store) if scope.use_baseline else set()
+    accepted = already_known(hits, read_baseline(context), context.store) if scope.use_baseline else set()
     old = old_fingerprints(project, context, hits, scope.bases, scope.rules)
     shown = [hit for hit in hits if hit.fingerprint not in old and hit.fingerprint not in accepted]
-    skipped = [*context.store.unread, *evaluation.skipped]
+    skipped = [*context.store.unread, *evaluation.skipped, *_unread_in_silence(notes, shown)]
     if scope.advise:
         shown = list(advised(project, context, shown, skipped))
     return Verdict(context, notes, shown, skipped, baselined=len(accepted - old))
+
+
+def _unread_in_silence(notes: Sequence[Note], shown: Sequence[Hit]) -> list[Skipped]:
+    """An unreadable note whose finding is old, accepted or not selected was still not checked."""
+    reported = {hit.note.path for hit in shown if hit.rule.name == "syntax"}
+    silent = (note for note in notes if not note.readable and note.path not in reported)
+    reason = "the note can't be read, so nothing in it was checked"
+    return [Skipped(note.path, "syntax", note.path, reason, note.personal) for note in silent]

@@ -45,7 +45,8 @@ def readings(text: str) -> list[datetime]:
     """Every whole date that a spelling could mean: one for `3 Feb 2026`, two for `03/02/2026`, none for words."""
     if moment := iso_date(text):
         return [moment]
-    if len(text) > _LONGEST_DATE or not re.search(r"\d{4}|\d[/.]\d\d?[/.]\d", text):
+    # With no year written in full, `3.13.1` is more likely a version than a date.
+    if len(text) > _LONGEST_DATE or not re.search(r"(?<!\d)(?:19|2\d)\d\d(?!\d)", text):
         return []
     year_first = bool(re.match(r"\d{4}\D", text))
     orders = [False] if year_first else [False, True]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from haive_lint.formats.api import MEGABYTE, Format
 from haive_lint.formats.decoding import UTF8, WINDOWS, Decoded, decode
 from haive_lint.formats.markdown import scan_markdown
+from haive_lint.formats.private import find_private_anywhere
 from haive_lint.model.fix import Edit, Fix
 from haive_lint.model.note import Document, Note
 from haive_lint.model.problem import Fault, Problem
@@ -21,10 +22,10 @@ def read_document(format: Format, path: str, data: bytes) -> Document | None:
     decoded = decode(data)
     if format.recognises and not format.recognises(path, decoded.text):
         return None
-    if problem := _size_problem(format, data) or _damage(data, decoded) or _conflict(decoded.text):
-        return unreadable_document(format, path, problem)
-    document = format.read(path, decoded.text)
-    if decoded.encoding == UTF8:
+    problem = _size_problem(format, data) or _damage(data, decoded) or _conflict(decoded.text)
+    document = unreadable_document(format, path, problem) if problem else format.read(path, decoded.text)
+    document = _with_all_private_text(document, decoded.text)
+    if problem or decoded.encoding == UTF8:
         return document
     first, *others = document.notes
     faults = (Fault("syntax", _encoding_problem(path, decoded)), *first.faults)
@@ -35,6 +36,16 @@ def unreadable_document(format: Format, path: str, problem: Problem) -> Document
     stem = posixpath.splitext(posixpath.basename(path))[0]
     outline = format.outline(path) if format.outline else Note(path, format.name, id=stem, kind="")
     return Document(path, (replace(outline, readable=False, faults=(Fault("syntax", problem),)),))
+
+
+def _with_all_private_text(document: Document, text: str) -> Document:
+    """A reader finds the private blocks of a body. Findings can also quote a header, or a file that has no body."""
+    first = document.notes[0]
+    if not first.readable:
+        return replace(document, private=find_private_anywhere(text))
+    header_end = min(first.body_start, document.private[0].start) if document.private else first.body_start
+    in_header = find_private_anywhere(text[:header_end])
+    return replace(document, private=(*in_header, *document.private)) if in_header else document
 
 
 def _size_problem(format: Format, data: bytes) -> Problem | None:

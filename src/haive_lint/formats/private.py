@@ -24,6 +24,11 @@ def find_private(text: str, start: int, prose: Prose) -> Iterator[Span]:
         yield Span(opening.start(), start)
 
 
+def find_private_anywhere(text: str) -> tuple[Span, ...]:
+    """The same with nothing known of the text, as in a header or a file that can't be read."""
+    return tuple(find_private(text, 0, Prose([], [], [], [], [], [])))
+
+
 def without(text: str, spans: tuple[Span, ...], start: int = 0) -> str:
     starts, ends = [start, *(span.end for span in spans)], [*(span.start for span in spans), len(text)]
     return "".join(text[first:last] for first, last in zip(starts, ends, strict=True))

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from haive_lint.model.note import Suppression
 from haive_lint.model.text import Lines, Span, Value
 
-_COMMENT = re.compile(r"<!--\s*+haive-lint:\s*+ignore(?P<whole_file>-file)?\s*+\[(?P<rules>.*)\]", re.DOTALL)
+_COMMENT = re.compile(
+    r"<!--\s*+haive-lint:\s*+ignore(?P<whole_file>-file)?\s*+\[(?P<rules>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]"
+)
 _RULE = re.compile(r"[^\s,]+")
 
 

@@ -16,6 +16,7 @@ _ODD_SPACE = re.compile("[\u00a0\u2007\u202f\u3000]")
 _STRUCTURE = re.compile(r"^[^\S\r\n]*+(?:-[^\S\r\n]++(?:[\w-]++:[^\S\r\n]*+)?|[\w-]++:[^\S\r\n]*+|(?=\r?$))", re.M)
 _INDENT_WITH_TAB = re.compile(r"^ *+\t[ \t]*+", re.MULTILINE)
 _BARE_VALUE = re.compile(r"""[ \t]*+(?:-[ \t]++)?+(?:[\w-]++:[ \t]++)?+(?P<value>[^\s'"#].*)""")
+_HASH_WORD = re.compile(r"[ \t]++#\S")
 _BARE_FLOW_ITEM = re.compile(r"""(?<=[\[,])\s*+(?P<value>[*@`!%][^,\[\]{}\s]*+)(?=\s*+[,\]])""")
 
 
@@ -51,17 +52,18 @@ def _yaml_problem(path: str, text: str, within: Span, error: YamlError) -> Probl
         Edit(path, Span(*indent.span()), indent[0].replace("\t", "  "))
         for indent in _INDENT_WITH_TAB.finditer(text, within.start, within.end)
     ]
-    if tabs and _error_after(text, within, tabs) is None:
-        return Problem(
-            tabs[0].span, "tab", "YAML can't be indented with tabs", fix=Fix("use spaces", tuple(tabs), True)
-        )
+    # A tab behind spaces may be a block scalar's own text, so changing that too is a guess.
+    for edits, safe in (([tab for tab in tabs if text[tab.span.start] == "\t"], True), (tabs, False)):
+        if edits and _error_after(text, within, edits) is None:
+            fix = Fix("use spaces", tuple(edits), safe)
+            return Problem(edits[0].span, "tab", "YAML can't be indented with tabs", fix=fix)
     if quotes := _quoting_edits(path, text, within, error):
         value = quotes[0].span.of(text)
-        fix = Fix("quote it", tuple(quotes), safe=True)
+        # What follows, as in `PR #12`, may have been meant as part of the value.
+        fix = Fix("quote it", tuple(quotes), safe=not any(_HASH_WORD.match(text, edit.span.end) for edit in quotes))
         return Problem(quotes[0].span, value, f"`{value}` is not valid YAML without quotes", fix=fix)
     at = min(error.offsets[0], max(len(text[: within.end].rstrip()) - 1, within.start))
-    line = text[line_start(text, at) : line_end(text, at)].strip()
-    return Problem(Span(at, at + 1), line, f"the header is not valid YAML: {error}")
+    return Problem(Span(at, at + 1), "header", f"the header is not valid YAML: {error}")
 
 
 def _quoting_edits(path: str, text: str, within: Span, error: YamlError | None) -> list[Edit]:

@@ -111,3 +111,6 @@ class Document(Struct, frozen=True, array_like=True):
     generated: tuple[Span, ...] = ()
     """Text that a tool writes, and that no fix may touch."""
     private: tuple[Span, ...] = ()
+
+    def is_private(self, span: Span) -> bool:
+        return any(block.holds(span.start) or block.overlaps(span) for block in self.private)

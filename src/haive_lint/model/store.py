@@ -1,7 +1,7 @@
 """All the notes of one snapshot."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 
 from haive_lint.model.finding import Skipped
@@ -10,18 +10,26 @@ from haive_lint.model.note import Document, Note
 
 class Store:
     def __init__(
-        self, documents: Mapping[str, Document], excluded: Sequence[Note] = (), unread: Sequence[Skipped] = ()
+        self,
+        documents: Mapping[str, Document],
+        excluded: Sequence[Note] = (),
+        unread: Sequence[Skipped] = (),
+        ignored: Container[str] = (),
     ) -> None:
         """`excluded` are outlines of the notes that the config leaves out, which a link may still name."""
+        self._ignored = ignored
         self.documents = documents
         self.excluded = excluded
         self.unread = unread
         self.notes = tuple(note for document in documents.values() for note in document.notes)
 
     def named(self, note_id: str, seen_from: Note) -> list[Note]:
-        """The notes that an id means in another note. A team note never sees a personal one."""
+        """The notes that an id means in another note. A shared note never sees one that only this machine has."""
         found = self._by_id.get((seen_from.store, note_id), [])
-        return found if seen_from.personal else [note for note in found if not note.personal]
+        if seen_from.personal:
+            return found
+        sees_ignored = seen_from.path in self._ignored
+        return [note for note in found if not note.personal and (sees_ignored or note.path not in self._ignored)]
 
     @cached_property
     def _by_id(self) -> dict[tuple[str, str], list[Note]]:

@@ -157,7 +157,7 @@ def _run(arguments: tuple[str, ...], folder: Path, environment: Mapping[str, str
         done = subprocess.run(
             Git.command(*arguments), cwd=folder, env=environment, input=stdin, capture_output=True, check=False
         )
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise GitError("git is not on the PATH" if isinstance(error, FileNotFoundError) else str(error)) from error
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")

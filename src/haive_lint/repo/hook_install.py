@@ -1,6 +1,7 @@
 """Putting the plain git hooks in place, and taking them out again."""
 
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,8 +19,13 @@ def install_hooks(git: Git, fix: bool) -> Iterator[str]:
         if os.path.lexists(kept := folder / f"{hook}{KEPT_SUFFIX}"):
             raise UsageError(f"both {folder / hook} and {kept.name} exist; merge them or remove one, then run it again")
     folder.mkdir(parents=True, exist_ok=True)
+    root = ["--root", git.prefix] * bool(git.prefix)
+    first = folder / HOOKS[0]
+    if root and _is_ours(first) and os.fsencode(shlex.join(root) + " ") not in first.read_bytes().replace(b"\n", b" "):
+        root = []
+        yield "the hooks already serve another folder, so they now check the whole repository"
     for hook in HOOKS:
-        options = ["--root", git.prefix] * bool(git.prefix) + ["--fix"] * (fix and hook != "pre-push")
+        options = root + ["--fix"] * (fix and hook != "pre-push")
         draft = folder / f"{hook}.haive-lint.tmp"
         draft.write_bytes(os.fsencode(hook_script(hook, sys.executable, options)))
         draft.chmod(0o755)

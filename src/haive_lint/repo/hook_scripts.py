@@ -26,12 +26,15 @@ lint() {{
 
 run_kept() {{
     [ -x "$kept" ] || return 0
-    # Hook managers go by a script's own name, so a shell script is run under the name that it had.
-    case $(head -n 1 "$kept") in
-        '#!'*[/\\ ]sh) KEPT=$kept sh -c '. "$KEPT"' "$0" "$@" ;;
-        '#!'*[/\\ ]bash) KEPT=$kept bash -c '. "$KEPT"' "$0" "$@" ;;
-        *) "$kept" "$@" ;;
-    esac
+    # pre-commit has taken this script for its own earlier hook, and must not be started from it.
+    [ -n "${{PRE_COMMIT_RUNNING_LEGACY-}}" ] && grep -q hook-impl "$kept" && return 0
+    shell=$(sed -n '1s/^#!.*[/ ]\\(\\(ba\\)*sh\\)$/\\1/p' "$kept")
+    # Some hook managers go by a script's own name, so theirs is run under the name that it had.
+    if [ -n "$shell" ] && grep -Eq 'basename|[{{]0##|husky|/h"$' "$kept" && ! grep -q BASH_SOURCE "$kept"; then
+        KEPT=$kept "$shell" -c '. "$KEPT"' "$0" "$@"
+    else
+        "$kept" "$@"
+    fi
 }}
 
 {body}

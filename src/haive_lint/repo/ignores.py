@@ -14,12 +14,11 @@ class IgnoreRules:
         """`gitignore_in` is given a folder with a trailing `/`, or nothing for the top."""
         self._spec_in = cache(lambda folder: _parse(gitignore_in(folder)))
 
-    def cover(self, path: str) -> bool:
-        """A missing path could have been a file or a folder, so both are tried."""
+    def cover(self, path: str, as_file: bool) -> bool:
         parts = path.split("/")
         folders = ["".join(f"{part}/" for part in parts[:depth]) for depth in range(len(parts) + 1)]
         return self._decide(path, folders[:-1]) or any(
-            self._decide(folders[depth], folders[:depth]) for depth in range(1, len(folders))
+            self._decide(folders[depth], folders[:depth]) for depth in range(1, len(folders) - as_file)
         )
 
     def _decide(self, path: str, folders_above: list[str]) -> bool:

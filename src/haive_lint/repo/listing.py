@@ -42,8 +42,9 @@ def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = T
     index = _index_listing(git)
     dirty = git.records("diff-files", "-z", "--relative", "--name-only", "--ignore-submodules")
     untracked = set(git.records("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"))
-    if ignored_memories and (root / _MEMORY_FOLDER).resolve() == root / _MEMORY_FOLDER:
-        untracked.update(path for path in _walk(root, f"{_MEMORY_FOLDER}/") if path not in index.files)
+    memories = _memories_on_disk(root, [*index.files, *untracked]) if ignored_memories else ()
+    ignored = frozenset(path for path in memories if path not in index.files and path not in untracked)
+    untracked |= ignored
     nested_repositories = {path for path in untracked if path.endswith("/")}
     on_disk = _disk_listing(root, [*dirty, *sorted(untracked - nested_repositories)])
     files = dict(index.files)
@@ -54,14 +55,25 @@ def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = T
         index.symlinks.difference(dirty) | on_disk.symlinks,
         index.submodules.union(path[:-1] for path in nested_repositories),
         frozenset(untracked),
+        ignored,
     )
     return Snapshot(root, git, "worktree", listing, pending_parents(git))
+
+
+def _memories_on_disk(root: Path, known_paths: list[str]) -> Iterator[str]:
+    """Every file in the root's store, and in any other of which git knows a part."""
+    bases = {"", *(path[: path.index("/.ai/") + 1] for path in known_paths if "/.ai/" in path)}
+    for folder in sorted(base + _MEMORY_FOLDER for base in bases):
+        if (root / folder).resolve() == root / folder:
+            yield from _walk(root, f"{folder}/")
 
 
 def _folder_snapshot(root: Path) -> Snapshot:
     everything = Snapshot(root, None, "worktree", _disk_listing(root, _walk(root, "")))
     ignored = [
-        path for path in everything.files if not path.startswith(f"{_MEMORY_FOLDER}/") and everything.is_ignored(path)
+        path
+        for path in everything.files
+        if f"/{_MEMORY_FOLDER}/" not in f"/{path}" and everything.is_ignored(path, as_file=True)
     ]
     return everything.with_changes(dict.fromkeys(ignored))
 

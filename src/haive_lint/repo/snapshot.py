@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from haive_lint.globs import glob_matcher, literal_folder
 from haive_lint.repo.git import Git
@@ -27,6 +28,8 @@ class Listing(Struct, frozen=True):
     symlinks: frozenset[str] = frozenset()
     submodules: frozenset[str] = frozenset()
     untracked: frozenset[str] = frozenset()
+    ignored: frozenset[str] = frozenset()
+    """The untracked files that are listed though git ignores them, and so exist on this machine only."""
 
 
 class Snapshot:
@@ -111,11 +114,12 @@ class Snapshot:
         return (path for path in self.under(real) if matches(path[skipped:]))
 
     def is_tracked(self, path: str) -> bool:
-        return self.git is not None and path in self.files and path not in self.listing.untracked
+        real = path if path in self.files else self.resolve(path)
+        return self.git is not None and real in self.files and real not in self.listing.untracked
 
-    def is_ignored(self, path: str) -> bool:
-        """Whether a tracked `.gitignore` covers the path, as a file or as a folder."""
-        return self._ignore_rules.cover((self.git.prefix if self.git else "") + posixpath.normpath(path))
+    def is_ignored(self, path: str, *, as_file: bool = False) -> bool:
+        """Whether a tracked `.gitignore` covers the path. A missing one could be a folder too, unless `as_file`."""
+        return self._ignore_rules.cover((self.git.prefix if self.git else "") + posixpath.normpath(path), as_file)
 
     def changed_from(self, other: "Snapshot") -> frozenset[str]:
         """The paths that were added or removed, or whose content may differ."""
@@ -128,8 +132,7 @@ class Snapshot:
         """This snapshot with some files replaced, added or (for None) removed. Nothing is written."""
         written = {path: content for path, content in changes.items() if content is not None}
         files = {path: blob for path, blob in self.files.items() if path not in changes} | dict.fromkeys(written, "")
-        old = self.listing
-        listing = Listing(files, old.symlinks - changes.keys(), old.submodules, old.untracked)
+        listing = replace(self.listing, files=files, symlinks=self.listing.symlinks - changes.keys())
         return Snapshot(self.root, self.git, self.source, listing, self.commits, {**self._overlay, **written})
 
     @cached_property

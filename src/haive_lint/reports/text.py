@@ -9,6 +9,7 @@ from haive_lint.model.finding import Finding, Result
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.reports.escaping import printable, shortened
 from haive_lint.reports.phrases import advice, decay_line, fold_decay, skipped_lines
+from haive_lint.reports.publishing import fails
 from haive_lint.spelling import counted
 
 Paint = Callable[[str, str], str]
@@ -28,7 +29,7 @@ def render(result: Result, colour: bool = False) -> str:
     if folded:
         lines.append(f"{_label(folded[0], paint)}: {decay_line(folded)}")
     lines += map(_short, skipped_lines(result.skipped))
-    lines.append(summary(result, shown, paint))
+    lines.append(summary(result, result.findings if folded and fails(folded[0], result) else shown, paint))
     return "\n".join(lines) + "\n"
 
 

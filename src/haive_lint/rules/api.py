@@ -21,7 +21,17 @@ T = TypeVar("T")
 class Context:
     """Everything that a rule may know beside the note it is checking."""
 
-    def __init__(self, snapshot: Snapshot, store: Store, config: Config, now: datetime, cache: Cache) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        store: Store,
+        config: Config,
+        now: datetime,
+        cache: Cache,
+        read_setting: Callable[[str], bytes | None],
+    ) -> None:
+        """`read_setting` reads a file that the config names. For a base, it reads the head's, as it has its config."""
+        self.read_setting = read_setting
         self.snapshot = snapshot
         self.store = store
         self.config = config

@@ -33,8 +33,9 @@ def advise(problem: Problem, note: Note, context: Context) -> Problem:
     if not is_memory(note):
         return problem
     actual_scope = note.path.removeprefix(note.store).partition("/")[0]
-    if not note.written("scope") and actual_scope in ("team", "shared"):
-        edit = set_field(note.path, context.text(note.path), "scope", actual_scope)
+    if not note.written("scope") and actual_scope != "personal":
+        fits = actual_scope in ("team", "shared") or (actual_scope == "module" and note.written("module"))
+        edit = set_field(note.path, context.text(note.path), "scope", actual_scope) if fits else None
         return replace(problem, fix=Fix(f"add `scope: {actual_scope}`", (edit,)) if edit else None)
     folder = _proper_folder(note)
     folder = f"{posixpath.dirname(note.path)}/" if note.path.startswith(folder) else folder

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from haive_lint.formats.haive.layout import NAME
 from haive_lint.model.note import Note
 from haive_lint.model.problem import Problem
-from haive_lint.rules.api import Change, Context, Example, Rule, always
+from haive_lint.rules.api import Context, Example, Rule, always, when_it_changes
 from haive_lint.rules.support.samples import memory
 
 
@@ -12,10 +12,6 @@ def check(note: Note, context: Context) -> Iterator[Problem]:
         from haive_lint.rules.support.team_schema import team_schema_problems
 
         yield from team_schema_problems(note, context)
-
-
-def affected(note: Note, change: Change, context: Context) -> bool:
-    return context.config.schema in change.paths
 
 
 RULE = Rule(
@@ -46,5 +42,5 @@ RULE = Rule(
     ),
     check=check,
     applies=always,
-    affected=affected,
+    affected=when_it_changes,
 )

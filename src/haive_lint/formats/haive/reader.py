@@ -39,20 +39,18 @@ def read_memory(path: str, text: str) -> Document:
     note = _note(outline(path), root)
     links = (*note.links, *_wiki_links(text, body_start, body), *body.links)
     prose = {"title": body.title, "body": body.text, "body_start": body_start, "mentions": body.mentions}
-    return body.document(replace(note, links=links, faults=tuple(faults), **prose))
+    return body.document(replace(note, key=_key(note.created, body.title), links=links, faults=tuple(faults), **prose))
 
 
 def _note(outline: Note, root: Mapping) -> Note:
     fields = {entry.key.text: value for entry in root.entries if (value := as_value(entry.value))}
     kind, status, scope = (fields[key].text.lower() if key in fields else "" for key in ("type", "status", "scope"))
     written_id = fields.get("id")
-    created = _date(root, "created_at")
     return replace(
         outline,
         id=written_id.text if written_id and written_id.text else outline.id,
         kind=kind,
         span=written_id.span if written_id else Span(root.span.start, root.span.start),
-        key=utc_timestamp(created) if created else "",
         status=status or "draft",
         tags=tuple(tag.text for tag in as_values(find(root, "tags"))),
         anchor=Anchor(
@@ -62,7 +60,7 @@ def _note(outline: Note, root: Mapping) -> Note:
             sensor_paths=as_values(find(root, "sensor", "paths")),
         ),
         links=tuple(Link("related", target) for target in as_values(find(root, "related_ids"))),
-        created=created,
+        created=_date(root, "created_at"),
         verified=_date(root, "verified_at"),
         last_read=_date(root, "last_read_at"),
         expires=_expiry(root),
@@ -74,6 +72,13 @@ def _note(outline: Note, root: Mapping) -> Note:
         fields=fields,
         extra=_extra(root),
     )
+
+
+def _key(created: datetime | None, title: str) -> str:
+    """hAIve stamps a memory to the millisecond. A day written by hand is shared by many, so the title joins it."""
+    if created is None:
+        return ""
+    return f"{created.date()} {title}".strip() if created.time() == time.min else utc_timestamp(created)
 
 
 def _extra(root: Mapping) -> dict[str, object]:

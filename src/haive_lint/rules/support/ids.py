@@ -17,34 +17,35 @@ _MOST_SUGGESTIONS = 3
 def advise_on_id(problem: Problem, note: Note, context: Context) -> Problem:
     """Only another spelling of the very same id is a safe fix."""
     written = problem.subject
-    ids = context.shared(_ids_by_view).get((note.store, note.personal), set())
+    ids = context.shared(_ids_by_view).get((note.store, note.personal), {})
     respelt = written.strip().removesuffix(".md").rpartition("/")[2].lower()
-    meant, evidence = (
-        ([respelt], "the same id, spelt otherwise") if respelt in ids else _guesses(written, ids - {note.id})
-    )
+    is_respelt = bool(context.store.named(respelt, note))
+    meant, evidence = ([respelt], "the same id, spelt otherwise") if is_respelt else _guesses(written, ids)
+    meant = [each for each in meant if each != note.id and context.store.named(each, note)]
     target = next((link.target for link in note.links if link.target.span == problem.span), None)
     fix = None
     if target and len(meant) == 1:
-        fix = Fix(f"link to `{meant[0]}`", (replace_value(note.path, target, meant[0]),), safe=respelt in ids)
+        fix = Fix(f"link to `{meant[0]}`", (replace_value(note.path, target, meant[0]),), safe=is_respelt)
     return replace(
         problem, fix=fix, suggestions=tuple(Suggestion(each, evidence) for each in meant[:_MOST_SUGGESTIONS])
     )
 
 
-def _guesses(written: str, ids: set[str]) -> tuple[list[str], str]:
+def _guesses(written: str, by_slug: dict[str, list[str]]) -> tuple[list[str], str]:
     slug = split_id(written).slug
-    if slug and (same := sorted(each for each in ids if each.endswith(slug) and split_id(each).slug == slug)):
-        return same, "it has the same slug"
+    if slug and slug in by_slug:
+        return sorted(set(by_slug[slug])), "it has the same slug"
+    ids = {each for same in by_slug.values() for each in same} if len(by_slug) <= _MOST_IDS_COMPARED else set()
     if slug and (longer := sorted(each for each in ids if each.startswith(f"{written}-"))):
         return longer, "it starts with this id"
-    close = nearest(written, ids, cutoff=0.9) if len(ids) <= _MOST_IDS_COMPARED else None
+    close = nearest(written, ids, cutoff=0.9)
     return [close] if close else [], "it is spelt nearly the same"
 
 
-def _ids_by_view(context: Context) -> dict[tuple[str, bool], set[str]]:
-    """For each store, the ids that a personal note can see, and those that any other can."""
-    ids: dict[tuple[str, bool], set[str]] = {}
+def _ids_by_view(context: Context) -> dict[tuple[str, bool], dict[str, list[str]]]:
+    """For each store, by slug: the ids that a personal note can see, and those that any other can."""
+    ids: dict[tuple[str, bool], dict[str, list[str]]] = {}
     for note in context.store.notes:
         for personal in () if note.container else {True, note.personal}:
-            ids.setdefault((note.store, personal), set()).add(note.id)
+            ids.setdefault((note.store, personal), {}).setdefault(split_id(note.id).slug, []).append(note.id)
     return ids

@@ -1,5 +1,6 @@
 """Moving a memory, or changing its id, together with every link to it."""
 
+import os
 import posixpath
 from collections.abc import Iterator
 
@@ -8,6 +9,8 @@ from haive_lint.model.fix import Edit, Fix, Move
 from haive_lint.model.note import Note
 from haive_lint.model.text import Span
 from haive_lint.rules.api import Context
+
+_LONGEST_NAME = 255
 
 
 def rename_fix(note: Note, new_id: str, context: Context) -> Fix | None:
@@ -24,7 +27,7 @@ def rename_fix(note: Note, new_id: str, context: Context) -> Fix | None:
 def move_fix(note: Note, target: str, context: Context) -> Fix | None:
     if target == note.path:
         return Fix("leave the file where it is")
-    if context.snapshot.kind(target) != "missing":
+    if context.snapshot.kind(target) != "missing" or max(map(len, os.fsencode(target).split(b"/"))) > _LONGEST_NAME:
         return None
     return Fix(f"move it to {target}", tuple(_file_link_edits(note, target, context)), moves=(Move(note.path, target),))
 

@@ -16,7 +16,6 @@ from haive_lint.formats.tree import Node, Scalar, as_data, as_value, dotted, fin
 from haive_lint.formats.validation import value_span
 from haive_lint.model.note import Note
 from haive_lint.model.problem import Problem
-from haive_lint.repo.writing import read_working_file
 from haive_lint.rules.api import Context
 
 
@@ -49,8 +48,8 @@ def _problem(error: ValidationError, root: Node, schema_file: str) -> Problem:
 
 
 def _validator(context: Context) -> Validator:
-    name, snapshot = str(context.config.schema), context.snapshot
-    data = snapshot.read(name) if snapshot.kind(name) == "file" else read_working_file(snapshot.root, name)
+    name = str(context.config.schema)
+    data = context.read_setting(name)
     if data is None:
         raise UsageError(f"the schema {name}, which the config names, is not a file inside the root")
     try:
