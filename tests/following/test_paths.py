@@ -215,3 +215,15 @@ def test_a_moved_folder_stays_safe_when_a_file_leaves_it_later(repo):
     repo.commit()
     repo.move("lib/refund.py", "payments/refund.py")
     assert fixed(repo) == (["lib"], [])
+
+
+def test_a_pattern_for_folders_does_not_hide_a_deleted_file(repo):
+    repo.write({".gitignore": "build/\n", "scripts/build": REFUND})
+    start(repo, "scripts/build", "web/build")
+    repo.commit({"scripts/build": None})
+    assert only_finding(repo)["subject"] == "scripts/build"
+
+
+def test_a_blank_path_gets_no_fix(repo):
+    start(repo, " ")
+    assert only_finding(repo)["fix"] is None

@@ -250,3 +250,10 @@ def test_a_rename_is_found_among_thousands_on_one_line(repo):
     repo.commit({"app.js": bundle("old"), **note(["app.js"], ["old700"])})
     repo.write({"app.js": bundle("new")})
     assert suggested(only_finding(repo))[0] == "new700"
+
+
+@pytest.mark.parametrize("symbol", ["\0", "a\nb", "-e", "(", "::", "a.(b)"])
+def test_a_symbol_that_is_no_name_is_just_reported(repo, symbol):
+    start(repo, "RATE = 1\n", [symbol])
+    run = check(repo)
+    assert ([each["subject"] for each in run.findings], run.json["skipped"]) == ([symbol], [])

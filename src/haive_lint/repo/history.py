@@ -155,7 +155,11 @@ class History:
         git, searched = self.snapshot.git, commit.id or next(iter(commit.parents), "")
 
         def search() -> list[str]:
-            found = git.ask("grep", "-lwFIz", "-e", word, searched, "--") if git and searched else None
+            found = (
+                git.ask("grep", "-lwFIz", "-e", word, searched, "--")
+                if git and searched and word.isprintable()
+                else None
+            )
             return [record.partition(":")[2] for record in (found or "").split("\0")[:-1]]
 
         table = self.cache.table("words", list[str])

@@ -34,7 +34,11 @@ def path_state(note: Note, value: Value, context: Context) -> PathState:
         return "outside"
     if kind == "submodule" or (is_glob(path) and _reaches_submodule(path, context)):
         return "submodule"
-    return "ignored" if snapshot.is_ignored(path) else "missing"
+    if not snapshot.is_ignored(path):
+        return "missing"
+    # `build/` in a .gitignore does not cover a script called `build`.
+    is_only_as_folder = not value.text.endswith("/") and not snapshot.is_ignored(path, as_file=True)
+    return "missing" if is_only_as_folder and path in context.history.graph.touching else "ignored"
 
 
 def symbol_state(note: Note, symbol: Value, context: Context) -> SymbolState:

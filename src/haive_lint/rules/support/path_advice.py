@@ -51,6 +51,8 @@ def _is_line_number(note: Note, value: Value) -> bool:
 def _path_trail(note: Note, value: Value, context: Context) -> Trail:
     history, spellings = context.history, context.history.shared(Spellings)
     written, slip = tidied(value.text)
+    if not written:
+        return Trail()
     if path_state(note, value, context) == "outside":
         guesses = spellings.guesses(written)
         longest = max(
