@@ -73,17 +73,17 @@ def _check(project: Project, request: Request) -> Result:
         remark = "fixes are not applied to commits; run `haive-lint check --fix` and commit the result"
         return _result(project, request, scope, verdict, remark)
     mended = _mend(project, scope, verdict, request.unsafe_fixes)
-    diff = unified_diff(mended.changes, project.prefix)
     if request.diff:
+        diff = unified_diff(mended.changes, project.prefix)
         return replace(_result(project, request, scope, _with_refusals(verdict, mended)), diff=diff)
     write_changes(project.root, mended.changes)
     if sides.head.source == "worktree":
         result = _result(project, request, scope, _with_refusals(mended.verdict, mended))
-        return replace(result, fixed=tuple(mended.fixed), diff=diff)
+        return replace(result, fixed=tuple(mended.fixed))
     result = _result(
         project, request, scope, _with_refusals(_still_staged(verdict, mended), mended), *_to_stage(verdict, mended)
     )
-    return replace(result, fixed=tuple(mended.fixed), diff=diff, fixes_unstaged=True)
+    return replace(result, fixed=tuple(mended.fixed), fixes_unstaged=True)
 
 
 def _mend(project: Project, scope: Scope, verdict: Verdict, unsafe: bool) -> Repair:

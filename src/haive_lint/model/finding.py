@@ -81,7 +81,7 @@ class Result(Struct, frozen=True, kw_only=True):
     rules: tuple[RuleSummary, ...] = ()
     """The rules that ran."""
     diff: str = ""
-    """What the fixes changed, or would change, as a unified diff."""
+    """If it was asked for: what the fixes would change, as a unified diff."""
     bugs: tuple[str, ...] = ()
     """Tracebacks of crashes in haive-lint's own rules and readers."""
     prefix: str = ""
