@@ -39,6 +39,11 @@ class FileComparison:
         shared = {path: overlap(words, self._words(files[path])) for path in worth_reading(files, like)}
         return sorted(shared, key=lambda path: -shared[path])[:_SHORTLIST]
 
+    def could_hold(self, whole: str, part: str) -> bool:
+        """Whether one blob has enough of another's words to be worth parsing for its code."""
+        words = self._words(part)
+        return 2 * len(words & self._words(whole)) >= len(words)
+
     def is_same_file(self, old: str, new: str, score: float, edge: Edge, shuffle: Shuffle) -> bool:
         """For a removed file and the one added file that is clearly most like it."""
         before, after = shuffle.removed[old], shuffle.added[new]

@@ -158,6 +158,8 @@ class FileMoves(Quarry):
         grown = shuffle.added | {path: after for path, (_, after) in shuffle.edited.items()}
         before, leads = self.compare.print(old, blob), []
         for path in self.compare.shortlist(blob, grown, old):
+            if not self.compare.could_hold(grown[path], blob):
+                continue
             share = share_within(before, self.compare.print(path, grown[path]))
             had = (
                 share_within(before, self.compare.print(path, shuffle.edited[path][0])) if path in shuffle.edited else 0
