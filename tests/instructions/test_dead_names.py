@@ -78,6 +78,14 @@ def test_a_script_is_looked_for_where_the_command_runs(repo):
     assert [each["column"] for each in repo.check().findings] == [10]
 
 
+@pytest.mark.parametrize("first, found", [("cd web && npm ci", 1), ("cd web", 0)])
+def test_only_a_cd_on_its_own_line_lasts(repo, first, found):
+    files = {"package.json": package(build="a"), "web/package.json": package("web", build="b")}
+    repo.commit({**files, "AGENTS.md": f"```sh\n{first}\nnpm run build\n```\n"})
+    repo.commit({"package.json": package()})
+    assert len(repo.check().findings) == found
+
+
 def test_an_unreadable_manifest_loses_no_script(repo):
     repo.commit({"package.json": package(build="a"), "AGENTS.md": "`npm run build`\n"})
     repo.commit({"package.json": "{"})

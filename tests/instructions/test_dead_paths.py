@@ -97,6 +97,20 @@ def test_a_file_named_alone_is_dead_only_when_no_file_has_the_name(repo):
     assert repo.read("AGENTS.md") == "Rates are in `levies.py`.\n"
 
 
+def test_a_new_name_says_enough_to_tell_it_from_others(repo):
+    repo.commit({"src/keys.rs": CODE, "src/db/mod.rs": "mod a;\n", "AGENTS.md": "Keys are in `keys.rs`.\n"})
+    repo.move("src/keys.rs", "src/keys/mod.rs")
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == "Keys are in `keys/mod.rs`.\n"
+
+
+@pytest.mark.parametrize("name", ["Makefile", "Procfile", ".node-version", "docs/My Guide.md", "docs/指南.md"])
+def test_files_with_uncommon_names(repo, name):
+    repo.commit({name: "x\n", "AGENTS.md": f"See `{name}`.\n"})
+    repo.commit({name: None})
+    assert subjects(repo.check()) == [name]
+
+
 def test_a_tree_drawing_is_read_by_its_branches(repo):
     tree = "```\nshop/\n├── src/\n│   ├── {}  # totals\n│   └── later.py\n└── old/\n    └── b.py\n```\n"
     repo.commit({"src/a.py": CODE, "old/b.py": "B = 1\n", "AGENTS.md": tree.format("a.py")})

@@ -66,6 +66,14 @@ def test_a_sentence_rewritten_with_the_move_means_what_it_says(repo, sentence, f
     assert len(repo.check().findings) == found
 
 
+@pytest.mark.parametrize("reworded, found", [(SENTENCE, 0), (SENTENCE.replace("worked out", "kept"), 1)])
+def test_a_plan_counts_once_it_is_written_again_as_a_fact(repo, reworded, found):
+    repo.commit({"AGENTS.md": SENTENCE})
+    repo.commit({"src/a.py": "A = 1\n", "AGENTS.md": reworded})
+    repo.commit({"src/a.py": None})
+    assert len(repo.check().findings) == found
+
+
 def test_a_word_of_the_past_that_was_always_there_hides_nothing(repo):
     repo.commit({"purge.sh": "rm x\n", "AGENTS.md": "Old rows are deleted by `purge.sh`.\n"})
     repo.commit({"purge.sh": None})

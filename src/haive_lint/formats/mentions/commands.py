@@ -32,8 +32,8 @@ def starts_like_a_command(text: str, block: Span) -> bool:
 
 def in_commands(text: str, source: Span, *, wrapped: bool = False) -> Iterator[Mention]:
     """With `wrapped`, a line end is only a space."""
-    folder = ""
-    for words in _commands(text, source, wrapped):
+    folder = line_folder = ""
+    for words, ends_line in _commands(text, source, wrapped):
         program = words[0].text
         if program == "cd" and len(words) > 1:
             if words[1].text.strip("./-"):
@@ -44,9 +44,13 @@ def in_commands(text: str, source: Span, *, wrapped: bool = False) -> Iterator[M
             taken = {mention.value.span for mention in run}
             yield from run
             yield from (each for each in _operands(words, folder) if each.value.span not in taken)
+        if ends_line:
+            # In a list of commands to pick from, `cd web && make` says nothing of the next line.
+            folder = line_folder = folder if program == "cd" else line_folder
 
 
-def _commands(text: str, source: Span, wrapped: bool) -> Iterator[list[Value]]:
+def _commands(text: str, source: Span, wrapped: bool) -> Iterator[tuple[list[Value], bool]]:
+    """The words of each command, and whether it is the last on its line."""
     words: list[Value] = []
     heredoc_end = ""
     for token in _TOKEN.finditer(text, source.start, source.end):
@@ -58,10 +62,10 @@ def _commands(text: str, source: Span, wrapped: bool) -> Iterator[list[Value]]:
             elif words or not _LEAD.fullmatch(word):
                 words.append(_unwrapped(Value(word, Span(*token.span()))))
         elif words and (token["joint"] or (token["line_end"] and not wrapped)):
-            yield words
+            yield words, not token["joint"]
             words = []
     if words:
-        yield words
+        yield words, True
 
 
 def _unwrapped(word: Value) -> Value:

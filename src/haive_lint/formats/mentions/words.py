@@ -18,7 +18,7 @@ _QUALIFIED_NAME = re.compile(r"[@.]?[\w$]++(?:(?:\.|::|#|->)[\w$]++)*+[!?]?(?:<[
 _NAME = re.compile(r"(?<![\w$])[^\W\d][\w$]{2,}+")
 _TWO_WORDS = re.compile(r"[^\W\d_]++/[^\W\d_]++")
 _SOURCE_FOLDER = re.compile(r"(?:apps?|bin|cmd|crates|docs?|internal|lib|packages|pkg|scripts|src|tests?|tools)/")
-_NAMED_FILE = re.compile(r"[A-Z][a-z]++file|LICENSE|CODEOWNERS|justfile")
+_NAMED_FILE = re.compile(r"[A-Z][a-z]+file|LICENSE|CODEOWNERS|justfile|\.\w[\w.-]*+")
 _FILE_ENDING = re.compile(
     r"\.(?:[cm]?[jt]sx?|py[i]?|go|rs|rb|java|kts?|swift|cs|php|[ch](?:pp)?|cc|exs?|lua|dart|vue|svelte|sh|ps1|sql"
     r"|md[cx]?|rst|txt|jsonc?|ya?ml|toml|ini|cfg|xml|html|s?css|lock|csv|png|svg|proto|env|example)$"

@@ -45,10 +45,16 @@ def how_it_ended(trail: Trail) -> str:
 def _on_path(problem: Problem, mention: Mention, loss: LostPath, note: Note, context: Context) -> Problem:
     trail = follow_path(context.history, loss.path, loss.origin.commit, exact=True)
     written = mention.value.text
-    suggestions = [Suggestion(respelt(loss, written, lead.place.path), lead.evidence) for lead in trail.leads]
-    if mention.kind == "entry" and trail.leads and not _stays_on_its_branch(loss, written, trail.leads[0].place.path):
-        moves = tuple(Suggestion(lead.place.path, lead.evidence) for lead in trail.leads)
-        return replace(problem, suggestions=moves, help=how_it_ended(trail))
+    if mention.kind == "entry":
+        branch = loss.path.removesuffix(posixpath.normpath(written).lstrip("/"))
+        if not all(lead.place.path.startswith(branch) for lead in trail.leads):
+            # The drawing has to change shape, which is no one edit.
+            moves = tuple(Suggestion(lead.place.path, lead.evidence) for lead in trail.leads)
+            return replace(problem, suggestions=moves, help=how_it_ended(trail))
+        loss = replace(loss, start=branch)
+    suggestions = [
+        Suggestion(respelt(loss, written, lead.place.path, context.history), lead.evidence) for lead in trail.leads
+    ]
     certain = trail.certain and not _was_shelved(loss.path, trail.leads[0].place.path)
     return _advised(problem, suggestions, certain, how_it_ended(trail), note)
 
@@ -56,11 +62,6 @@ def _on_path(problem: Problem, mention: Mention, loss: LostPath, note: Note, con
 def _was_shelved(old: str, new: str) -> bool:
     """Then the sentence needs more than a new path."""
     return not _SHELVES.isdisjoint(set(new.lower().split("/")) - set(old.lower().split("/")))
-
-
-def _stays_on_its_branch(loss: LostPath, written: str, new: str) -> bool:
-    branch = loss.path.removesuffix(posixpath.normpath(written).lstrip("/"))
-    return new.startswith(branch)
 
 
 def _on_symbol(problem: Problem, loss: LostSymbol, note: Note, context: Context) -> Problem:

@@ -37,6 +37,15 @@ def origin_of(mention: Mention, note: Note, context: Context) -> Origin | None:
     return origin if origin or context.snapshot.is_tracked(note.path) else _of_untracked(mention, note, context)
 
 
+def writings_of(mention: Mention, note: Note, context: Context) -> Iterator[Origin]:
+    """When it was first written; then, since instructions often come before the code, when its sentence last was."""
+    if first := origin_of(mention, note, context):
+        yield first
+        last = _traced(mention, note, context, verbatim=True) if note.instruction else None
+        if last and last.commit is not first.commit:
+            yield last
+
+
 def last_name(path: str) -> str:
     return path.rstrip("/").rpartition("/")[2]
 
@@ -50,7 +59,7 @@ def _of_untracked(mention: Mention, note: Note, context: Context) -> Origin | No
     return Origin(commit, note.path) if commit else None
 
 
-def _traced(mention: Mention, note: Note, context: Context) -> Origin | None:
+def _traced(mention: Mention, note: Note, context: Context, *, verbatim: bool = False) -> Origin | None:
     history, text = context.history, context.text(note.path)
     versions = history.shared(_Versions)
     of_the_past = tells_of_the_past(text, mention.value.span)
@@ -58,10 +67,14 @@ def _traced(mention: Mention, note: Note, context: Context) -> Origin | None:
 
     def says_it(blob: str, in_like_words: bool) -> bool:
         old = versions.text(blob)
-        return any(
-            (not of_the_past or tells_of_the_past(old, span))
-            and (not in_like_words or are_alike(sentence, sentence_around(old, span)))
-            for span in _occurrences(mention, old)
+        return (
+            has_the_sentence(blob)
+            if verbatim
+            else any(
+                (not of_the_past or tells_of_the_past(old, span))
+                and (not in_like_words or are_alike(sentence, sentence_around(old, span)))
+                for span in _occurrences(mention, old)
+            )
         )
 
     def has_the_sentence(blob: str) -> bool:

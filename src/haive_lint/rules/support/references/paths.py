@@ -11,7 +11,7 @@ from haive_lint.model.mention import Mention
 from haive_lint.model.note import Note
 from haive_lint.repo.history import History
 from haive_lint.rules.api import Context
-from haive_lint.rules.support.references.origins import Origin, last_name, origin_of
+from haive_lint.rules.support.references.origins import Origin, last_name, writings_of
 from haive_lint.rules.support.references.sentences import is_an_example
 
 
@@ -32,9 +32,15 @@ def lost_path(mention: Mention, note: Note, context: Context) -> LostPath | None
         return None
     if not is_glob(written) and last_name(written) not in history.shared(_lost_names):
         return None
-    origin = origin_of(mention, note, context)
-    if origin is None or (_is_by_name(mention) and is_an_example(context.text(note.path), mention.value.span)):
+    if _is_by_name(mention) and is_an_example(context.text(note.path), mention.value.span):
         return None
+    losses = (_lost_since(origin, mention, note, context) for origin in writings_of(mention, note, context))
+    return next(filter(None, losses), None)
+
+
+def _lost_since(origin: Origin, mention: Mention, note: Note, context: Context) -> LostPath | None:
+    written, history = mention.value.text, context.history
+    starts = _starts(mention, note.path, note.base)
     for start, old_start in zip(starts, _starts(mention, origin.path, _base_then(note, origin)), strict=True):
         path = _joined(old_start, written)
         if history.existed(origin.commit, path) and not (mention.kind == "import" and _is_handle(path, history)):
@@ -52,13 +58,19 @@ def names_any(mention: Mention, removed: Iterable[str], names: frozenset[str]) -
     return any(map(glob_matcher(f"**/{written.lstrip('./').rstrip('/')}"), removed))
 
 
-def respelt(lost: LostPath, written: str, new: str) -> str:
+def respelt(lost: LostPath, written: str, new: str, history: History) -> str:
     """A new path from the root, to stand in the old one's place."""
     if lost.start is not None:
         return written_like(written, new, lost.start)
     depth = posixpath.normpath(written).count("/") + 1
-    left_out = "/".join(lost.path.split("/")[:-depth]) if depth > 1 else posixpath.dirname(new)
-    return written_like(written, new, left_out if new.startswith(f"{left_out}/") else "")
+    left_out = "/".join(lost.path.split("/")[:-depth])
+    if not new.startswith(f"{left_out}/"):
+        left_out = posixpath.dirname(new) if depth == 1 else ""
+    # The end of a path has to tell it from its namesakes.
+    others = [path for path in history.shared(_paths_by_name)[last_name(new)] - {new} if history.snapshot.exists(path)]
+    while left_out and any(path.endswith(new.removeprefix(left_out)) for path in others):
+        left_out = posixpath.dirname(left_out)
+    return written_like(written, new, left_out)
 
 
 def written_like(written: str, new: str, start: str) -> str:

@@ -13,7 +13,7 @@ from haive_lint.model.note import Note
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History
 from haive_lint.rules.api import Context
-from haive_lint.rules.support.references.origins import Origin, origin_of
+from haive_lint.rules.support.references.origins import Origin, writings_of
 from haive_lint.spelling import nearest
 
 
@@ -33,17 +33,16 @@ class Successor(Struct, frozen=True):
 def lost_runnable(mention: Mention, note: Note, context: Context) -> LostRunnable | None:
     history, name = context.history, mention.value.text
     near, far = _in_reach(mention, note, history.shared(_Manifests).now[mention.kind], history, None)
-    if any(manifest.may_run(name) for manifest in near.values()) or not (origin := origin_of(mention, note, context)):
+    runs_elsewhere = any(manifest.may_run(name) for manifest in far.values())
+    # With no file near, the command may simply be meant for the folder that has one.
+    if any(manifest.may_run(name) for manifest in near.values()) or (runs_elsewhere and not near):
         return None
-    ever = history.shared(_ever)[mention.kind]
-    near_then, far_then = _in_reach(mention, note, ever, history, origin.commit)
-    if found := [path for path, manifest in near_then.items() if name in manifest.commands]:
-        # With its whole file gone from here, the command may simply be meant for the folder that it went to.
-        is_elsewhere = not near and any(manifest.may_run(name) for manifest in far.values())
-        return None if is_elsewhere else LostRunnable(origin, found[0])
-    found = [path for path, manifest in far_then.items() if name in manifest.commands]
-    is_lost = found and not any(manifest.may_run(name) for manifest in far.values())
-    return LostRunnable(origin, found[0]) if is_lost else None
+    for origin in writings_of(mention, note, context):
+        near_then, far_then = _in_reach(mention, note, history.shared(_ever)[mention.kind], history, origin.commit)
+        for path, manifest in (near_then if runs_elsewhere else near_then | far_then).items():
+            if name in manifest.commands:
+                return LostRunnable(origin, path)
+    return None
 
 
 def successor_of(mention: Mention, lost: LostRunnable, history: History) -> Successor | None:
