@@ -40,7 +40,8 @@ def git(folder: Path, *arguments: str) -> str:
 
 
 def stage_edit(clone: Path, path: str) -> None:
-    """A different edit for each run, as no two commits are alike: the cache is warm, but not for this."""
+    """Each run has a new commit behind it and a new edit before it: the cache is warm, but not for these."""
+    git(clone, "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit", "--allow-empty", "-qm", "Edit")
     comment = "# {}" if path.endswith(".py") else "Edit {}." if path.endswith(".md") else "// {}"
     with (clone / path).open("a") as stream:
         stream.write(f"\n{comment.format(time.time_ns())}\n")
@@ -67,14 +68,14 @@ def files_to_edit(clone: Path) -> dict[str, str]:
 def measure(clone: Path, ours: list[str], peer: list[str], runs: int) -> Iterator[tuple[str, Timing]]:
     def median(command: Sequence[str], edited: str = "") -> Timing:
         environment = {**os.environ, **({"GIT_INDEX_FILE": ".git/index"} if edited else {})}
-        timings = []
+        start, timings = git(clone, "rev-parse", "HEAD").strip(), []
         for _ in range(runs + 1):
             if edited:
                 stage_edit(clone, edited)
             timings.append(once(command, clone, environment))
             if timings[0].seconds > 30:
                 return timings[0]
-        git(clone, "reset", "-q", "--hard")
+        git(clone, "reset", "-q", "--hard", start)
         return Timing(statistics.median(t.seconds for t in timings[1:]), max(t.megabytes for t in timings))
 
     yield "check --no-cache", median([*ours, "check", "--no-cache"])
@@ -98,7 +99,7 @@ def main() -> None:
     for repository in arguments.repositories:
         with TemporaryDirectory() as folder:
             clone = Path(folder)
-            git(clone, "clone", "-q", str(repository.resolve()), ".")
+            git(clone, "clone", "-q", "-c", "gc.auto=0", str(repository.resolve()), ".")
             # git looks again at any file that is as new as its index, which a fresh clone's all are.
             time.sleep(1)
             git(clone, "update-index", "--refresh")

@@ -13,6 +13,7 @@ Changes = dict[str, tuple[str, str]]
 """Paths from the root, each with its blob before and after. The blob of a missing file is empty."""
 
 _DIFF = ("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--relative")
+_LARGEST_TOP_UP = 3
 _NO_FILE_MODES = ("000000", "160000")
 
 
@@ -65,7 +66,10 @@ def _diff_commits(git: Git, lines: list[str]) -> Iterator[tuple[str, Commit]]:
         return
     by_id = {line.partition(" ")[0]: line for line in lines}
     pairs = "".join(" ".join(line.split()[:2]) + "\n" for line in lines)
-    fields = iter(_run(git, *_DIFF, "--stdin", "--root", "--always", "--format=%H%n%ct%n%an%n%s", stdin=pairs))
+    arguments = (*_DIFF, "--stdin", "--root", "--always", "--format=%H%n%ct%n%an%n%s")
+    # A hook meets a commit or two that the cache lacks on every run, and can't afford GitPython for them.
+    is_top_up = len(lines) <= _LARGEST_TOP_UP
+    fields = iter(git.records(*arguments, stdin=pairs.encode()) if is_top_up else _run(git, *arguments, stdin=pairs))
     changes: Changes = {}
     for field in fields:
         record = field.lstrip("\n")

@@ -69,9 +69,9 @@ class Git:
         except GitError:
             return None
 
-    def records(self, *arguments: str) -> list[str]:
+    def records(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         """The answer to a command with `-z`."""
-        return decode_path(self.run(*arguments)).split("\0")[:-1]
+        return decode_path(self.run(*arguments, stdin=stdin)).split("\0")[:-1]
 
     def commit_id(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
