@@ -21,7 +21,7 @@ def test_a_new_name_with_a_space_stays_one_link(repo):
     assert repo.read("AGENTS.md") == "[guide](c%20%28d%29.md)\n"
 
 
-def test_a_link_in_a_memory_is_safe_to_mend(repo):
+def test_a_link_in_a_memory_starts_from_its_folder(repo):
     repo.commit({"docs/old.md": GUIDE, **memory(body="See [the guide](../../../docs/old.md).")})
     repo.move("docs/old.md", "docs/new.md")
     assert [each["suggestions"][0]["value"] for each in repo.check().findings] == ["../../../docs/new.md"]

@@ -43,6 +43,11 @@ def test_moving_the_file_is_not_blamed_for_what_was_dead(broken):
     assert broken.check().findings[0]["fingerprint"] == before
 
 
+def test_moving_the_text_behind_an_import_is_not_blamed_either(broken):
+    broken.commit({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": SENTENCE})
+    assert broken.check("--since", "HEAD~").findings == []
+
+
 def test_words_written_after_the_loss_are_history(broken):
     broken.commit({"AGENTS.md": "Never import `src/a.py`.\n"})
     assert paths(broken.check()) == ["CLAUDE.md"]
