@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from haive_lint.repo.git import Git
@@ -20,9 +21,9 @@ _NEVER_WALKED = {".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"}
 
 
 def commit_snapshot(git: Git, commit: str | None) -> Snapshot:
-    """A commit's files. None gives the empty tree that comes before a first commit."""
-    records = git.records("ls-tree", "-r", "-z", commit) if commit else []
-    return Snapshot(git.root, git, "commit", _listing(records, blob_at=12), (commit,) if commit else ())
+    """A commit's files, by its id. None gives the empty tree that comes before a first commit."""
+    listing = _commit_listing(git, commit) if commit else Listing({})
+    return Snapshot(git.root, git, "commit", listing, (commit,) if commit else ())
 
 
 def index_snapshot(git: Git) -> Snapshot:
@@ -76,6 +77,12 @@ def _folder_snapshot(root: Path) -> Snapshot:
         if f"/{_MEMORY_FOLDER}/" not in f"/{path}" and everything.is_ignored(path, as_file=True)
     ]
     return everything.with_changes(dict.fromkeys(ignored))
+
+
+# A base and the history both ask for HEAD. Only an id may be passed, since what a name means can change.
+@lru_cache(maxsize=2)
+def _commit_listing(git: Git, commit_id: str) -> Listing:
+    return _listing(git.records("ls-tree", "-r", "-z", commit_id), blob_at=12)
 
 
 def _index_listing(git: Git) -> Listing:
