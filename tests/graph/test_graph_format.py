@@ -213,6 +213,11 @@ def test_other_json_and_backups_are_left_alone(repo):
     assert (run.findings, run.json["summary"]["files"], run.json["skipped"]) == ([], 0, [])
 
 
+def test_nodes_with_all_their_keys_show_a_graph_that_lacks_its_own(repo):
+    repo.write({"docs/design.json": json.dumps({"nodes": [node("a")], "relationships": []})})
+    assert "schema" in repo.check().rules
+
+
 def test_ids_belong_to_their_file(repo):
     repo.write({"other.json": text("ab", ["a uses b"], id="other")})
     assert [each["subject"] for each in check(repo, text("a", ["a uses b"])).findings] == ["b"]

@@ -102,6 +102,35 @@ def test_look_alikes_are_left_alone(repo):
     assert expect_clean(repo, files) == 0
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("consolidated.md", "## Learnings\n- High latency comes from DNS\n\n## Deploys\n- On Mondays\n"),
+        ("consolidated.md", "# Notes\nProse\n## Learnings: new build system\nProse\n## Preferences:\nProse\n"),
+        ("pending.md", "- [✓] [Call back](https://example.com)\n- [ ] Write\n"),
+    ],
+)
+def test_a_few_of_the_same_words_make_no_role(repo, name, text):
+    assert expect_clean(repo, {f"memory/{name}": text}) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("pending.md", "- [✔] [auto] Staging resets\n  id: a\n  created: 2026-03-09\n"),
+        ("pending.md", "- [○] Staging resets\n  id: a\n  created: 2026-03-09\n"),
+        ("pending.md", "- [ ] Staging resets\n  id: 0a1b2c3d4e\n  created: 2026-03-09\n"),
+        ("daily/2026-03-09.md", "## [09:05] decision\n\nKeep it.\n"),
+        ("daily/2026-03-09.md", "## [09:05] NOTE\n\nKeep it.\n"),
+        ("consolidated.md", "---\nautoConsolidate: true\n---\n# Preference: Code\n- Tabs\n"),
+        ("consolidated.md", "# Learnings\n- [3X] Pin it\n"),
+    ],
+)
+def test_a_lone_file_is_a_role_though_its_only_entry_is_wrong(repo, name, text):
+    repo.write({f"memory/{name}": text})
+    assert set(repo.check().rules) == {"misread"}
+
+
 def test_a_legacy_file_threatens_the_current_one_and_never_replaces_it(repo):
     repo.write({**ROLE, "roles/pilot/MEMORY.md": "# Old\nFree text.\n## Lessons learned\nMore.\n"})
     (finding,) = repo.check("--fix", "--unsafe-fixes").findings

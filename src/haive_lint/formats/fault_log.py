@@ -1,17 +1,11 @@
 """Collecting the faults of one file while it is read."""
 
-from haive_lint.formats.body import read_body
 from haive_lint.formats.private import masked
 from haive_lint.model.fix import Edit, Fix, Move
 from haive_lint.model.problem import Fault, Problem, Severity
 from haive_lint.model.text import FILE_START, Span
 
 _LONGEST_SUBJECT = 200
-
-
-def public(value: str) -> str:
-    """A header value, less its private blocks."""
-    return read_body(value).text.strip() if "<private" in value.lower() else value
 
 
 class FaultLog:

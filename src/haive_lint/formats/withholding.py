@@ -8,4 +8,4 @@ def has_private(text: str) -> bool:
 
 
 def public(text: str) -> str:
-    return read_body(text).text if has_private(text) else text
+    return read_body(text).text.strip() if has_private(text) else text

@@ -18,9 +18,10 @@ from haive_lint.formats.dive.values import (
     text_of,
 )
 from haive_lint.formats.edits import line_start, spell
-from haive_lint.formats.fault_log import FaultLog, public
+from haive_lint.formats.fault_log import FaultLog
 from haive_lint.formats.header import Header
 from haive_lint.formats.tree import Entry, Mapping, Node, Scalar, Sequence, find
+from haive_lint.formats.withholding import public
 from haive_lint.model.text import Span
 
 NO_MEMORY = "Dive sends every prompt with no memory"

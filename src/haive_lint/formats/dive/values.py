@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Collection, Iterator
 
 from haive_lint.formats.edits import replace_value, spell
-from haive_lint.formats.fault_log import FaultLog, public
+from haive_lint.formats.fault_log import FaultLog
 from haive_lint.formats.haive.misreadings import tidied
 from haive_lint.formats.tree import Entry, Mapping, Node, Scalar, Sequence, as_data
+from haive_lint.formats.withholding import public
 from haive_lint.model.fix import Fix
 from haive_lint.model.text import LINE_END, Span
 from haive_lint.spelling import nearest

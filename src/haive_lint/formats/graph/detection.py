@@ -53,6 +53,8 @@ def is_graph(path: str, text: str) -> bool:
     has_nodes, has_edges = bool(re.search(_NODE_TYPE, nodes)), bool(re.search(_ENDPOINT, relationships))
     if "{" in relationships:
         return has_edges and (has_envelope or has_nodes)
+    if has_nodes and all(f'"{key}"' in nodes for key in _ENVELOPE):
+        return True
     return has_envelope and (has_nodes or "{" not in nodes or members.keys() >= _ENVELOPE)
 
 

@@ -11,6 +11,7 @@ from haive_lint.formats.role.fields import read_tags, read_text, renaming
 from haive_lint.formats.role.frontmatter import Field, read_fields
 from haive_lint.formats.role.heading_faults import check_headings
 from haive_lint.formats.role.item_faults import check_counter, check_items
+from haive_lint.formats.role.layout import CRLF_SUBJECT
 from haive_lint.formats.role.page import Page, entry_id, one_line
 from haive_lint.formats.role.sections import DATED, Item, Section, items_in, read_sections
 from haive_lint.formats.role.tiers import Tiers, check_tiers
@@ -83,7 +84,7 @@ def _events(page: Page, file: Note, section: Section) -> Iterator[Note]:
 def _check_header(page: Page, header: Header) -> None:
     if page.text.startswith("\r\n", header.opening.end):
         message, fix = "the header's lines end in CRLF", line_end_fix(page.path, page.text, CRLF)
-        page.add("misread", header.opening, message, _SPILLS, fix, subject="CRLF")
+        page.add("misread", header.opening, message, _SPILLS, fix, subject=CRLF_SUBJECT)
     fields = read_fields(page, header, _SPILLS)
     for key, field in fields.items():
         if key not in _KEYS:

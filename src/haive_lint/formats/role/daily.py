@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from haive_lint.formats.dates import iso_date, readings
 from haive_lint.formats.edits import line_end, newline_of
 from haive_lint.formats.header_faults import CRLF, line_end_fix
-from haive_lint.formats.role.layout import DAILY
+from haive_lint.formats.role.layout import CRLF_SUBJECT, DAILY, DAILY_KINDS
 from haive_lint.formats.role.page import Line, Page, entry_id
 from haive_lint.model.fix import Fix
 from haive_lint.model.note import Note
 from haive_lint.model.text import BOM, Span
 from haive_lint.spelling import nearest
 
-_KINDS = ("EVENT", "LESSON", "PREFERENCE", "CONTEXT", "DECISION")
 _FILE_NAME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\.md")
 _ENTRY_START = re.compile(r"##\s|\s*+#++\s*+[\[【][0-9]")
 _HEADING = re.compile(
@@ -35,7 +34,7 @@ def read_daily(page: Page, file: Note) -> Iterator[Note]:
     if crlf := next((each for each, _ in entries if each.block.of(page.text).endswith("\r\n")), None):
         fix = line_end_fix(page.path, page.text, CRLF)
         message = "the lines end in CRLF, so role memory's daily summary skips every entry"
-        page.add("misread", crlf.span, message, fix=fix, subject="CRLF", severity="warning")
+        page.add("misread", crlf.span, message, fix=fix, subject=CRLF_SUBJECT, severity="warning")
     seen: Counter[str] = Counter()
     for heading, lines in entries:
         _check_heading(page, heading)
@@ -65,14 +64,14 @@ def _check_heading(page: Page, heading: Line) -> None:
     if match is None:
         _warn(page, heading, "its heading is not `## [HH:MM] KIND`", None)
         return
-    kind = nearest(match["kind"], _KINDS, cutoff=0.75)
+    kind = nearest(match["kind"], DAILY_KINDS, cutoff=0.75)
     proper = f"## [{match['hour']:0>2}:{match['minute']}] {kind}"
     # An ignore comment beside the heading is more words to the owner, so the line counts as it is written.
     written = page.text[heading.start : line_end(page.text, heading.end)]
     if written == proper:
         return
     if kind != match["kind"]:
-        cause = f"its kind is not one of {', '.join(_KINDS)}"
+        cause = f"its kind is not one of {', '.join(DAILY_KINDS)}"
     elif match["rest"] or written.rstrip() != heading.text:
         cause = "more words follow its kind"
     else:

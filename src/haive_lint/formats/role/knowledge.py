@@ -4,11 +4,12 @@ import re
 
 from msgspec.structs import replace
 
-from haive_lint.formats.fault_log import FaultLog, public
+from haive_lint.formats.fault_log import FaultLog
 from haive_lint.formats.header import Header
 from haive_lint.formats.header_faults import comment_above_header
 from haive_lint.formats.role.fields import read_tags, read_text, renaming
 from haive_lint.formats.role.frontmatter import Field, field_on, read_fields
+from haive_lint.formats.withholding import public
 from haive_lint.model.note import Note
 from haive_lint.model.problem import Fault
 

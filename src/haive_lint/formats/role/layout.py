@@ -15,6 +15,8 @@ PENDING = "memory/pending.md"
 DAILY = "memory/daily/"
 KNOWLEDGE = "knowledge/"
 TIER_TITLES = {"high": "Learnings (High Priority)", "normal": "Learnings (Normal)", "new": "Learnings (New)"}
+DAILY_KINDS = ("EVENT", "LESSON", "PREFERENCE", "CONTEXT", "DECISION")
+CRLF_SUBJECT = "CRLF"
 PLACEHOLDER = "- (none)"
 
 _PLACES = (
@@ -24,17 +26,26 @@ _PLACES = (
     r"|(?P<scenario>memory/scenarios/[^/]++))"
 )
 _HEADING = r"(?im)^\ufeff?[ ]{0,3}#{1,6}[^\S\n]++"
-_TIER = r"learnings\W*?(?:high|normal|new)\b"
+_TIER = r"learnings[^\w\n]*+(?:high|normal|new)(?:[ -]priority)?(?:[)）]|[^\w\n]*+$)"
+_BULLET = r"(?m)^\ufeff?[ \t]*+[-*+] *+"
+_MARK = r"\[[^\]\n]{0,2}\]"
+_KIND = "|".join(DAILY_KINDS)
 _SIGNS = {
     "consolidated": (
-        (_HEADING + rf"(?:{_TIER}|last consolidated:|auto-extracted:|preferences(?::| & boundaries| and boundaries))",),
-        (r"(?m)^[-*] \[[0-9]++x\] ",),
+        (_HEADING + rf"(?:{_TIER}|last consolidated:|auto-extracted:|preferences(?:: *+\w| (?:&|and) boundaries))",),
+        (_BULLET + r"\[[0-9]++[xX×]\] ",),
+        (r"(?m)^(?:consolidationInterval|autoConsolidate):",),
         (_HEADING + "memory: ", _HEADING + "(?:learning|preference|events)"),
     ),
-    "pending": ((_HEADING + r"pending memories *+$",), (r"(?m)^\ufeff?- \[[○✓✗]\] \[",)),
+    "pending": (
+        (_HEADING + r"pending memories *+$",),
+        (_BULLET + rf"(?:\[○\]|\[[✓✗]\] \[[^\]\n]++\] |{_MARK} *+\[(?:auto|compaction)\])",),
+        (_BULLET + _MARK, r"(?m)^[ \t]++id: [0-9a-f]{10}\b", r"(?m)^[ \t]++created: "),
+    ),
     "daily": (
         (_HEADING + r"memory: \d{4}-",),
-        (_HEADING + r"\[\d\d?:\d\d\] (?-i:EVENT|LESSON|PREFERENCE|CONTEXT|DECISION)\b",),
+        (_HEADING + rf"\[\d\d?:\d\d\] (?-i:{_KIND})\b",),
+        (_HEADING + rf"\[\d\d?:\d\d\] (?:{_KIND}|(?-i:[A-Z]++)) *+$",),
     ),
 }
 """By kind of file. All the patterns of one sign must be found."""
