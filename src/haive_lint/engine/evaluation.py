@@ -15,6 +15,7 @@ from haive_lint.model.note import Note
 from haive_lint.model.problem import Problem, Skip
 from haive_lint.progress import with_progress
 from haive_lint.rules.api import Change, Context, Rule
+from haive_lint.rules.support.line_ends import is_made_by_checkout
 
 CRASH = "crash"
 
@@ -44,7 +45,8 @@ def evaluate(
     faults: dict[str, list[tuple[Note, Problem]]] = defaultdict(list)
     for note in notes:
         for fault in note.faults if note.path in in_full else ():
-            faults[fault.rule].append((note, fault.problem))
+            if not is_made_by_checkout(fault.problem, note, context.snapshot):
+                faults[fault.rule].append((note, fault.problem))
     for rule in rules:
         crashes: list[tuple[Note, Exception]] = []
         found = [Hit(rule, note, problem) for note, problem in faults[rule.name] if rule.applies(note)]
