@@ -48,6 +48,31 @@ def test_dive_gets_its_own_layout_around_the_notes(dive):
     )
 
 
+def test_a_hook_on_each_prompt_suggests_skills_and_repeats_nothing_else(dive):
+    assert dive.lint("brief", "--hook", "--task", "Deploy it").out == "[Skill Suggestions]\n- ship: Ship it\n"
+    assert dive.lint("brief", "--hook", "--task", "Sing").out == ""
+
+
+def test_a_cut_falls_between_words(dive):
+    briefing = dive.lint("brief", "--task", "--force-with-lease " * 200, "--budget", 400, "--format", "json")
+    (request,) = (each["text"] for each in briefing.json["context"] if each["kind"] == "request")
+    assert set(request.split()) == {"--force-with-lease", "…[truncated]…"}
+
+
+def test_an_entry_is_called_by_its_kind_and_not_by_its_hash(repo):
+    repo.write({"memory/pending.md": "- [○] [auto] Staging resets\n  id: e\n  created: 2026-03-09\n"})
+    assert repo.lint("search", "staging").out.startswith("Pending [unverified]\n")
+    assert "## Pending\n- Source: `memory/pending.md` (e)\n" in repo.lint("brief", "--task", "staging").out
+
+
+@pytest.mark.parametrize("command", [["brief"], ["search", "tide"]])
+def test_a_file_that_cannot_be_read_does_not_vanish_in_silence(dive, command):
+    assert dive.lint(*command).err == ""
+    dive.write({"PROJECT.memory.md": "---\npersona: [\n---\n", ".ai/memories/personal/mine.md": "No header"})
+    run = dive.lint(*command)
+    assert run.code == 0 and "PROJECT.memory.md can't be read" in run.err
+
+
 def test_a_cut_block_is_still_closed(dive):
     out = dive.lint("brief", "--task", "Migrate it. " * 200, "--budget", 250).out
     assert "[END PROJECT CONSTITUTION]" in out and out.endswith("…[truncated]…\n[END USER REQUEST]\n")

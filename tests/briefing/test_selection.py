@@ -63,6 +63,7 @@ def test_a_note_follows_a_file_that_moved_earlier(repo):
     repo.move("tax.py", "lib/vat.py")
     repo.commit()
     assert briefed(repo, "--files", "lib/vat.py")["tax"]["reason"] == "anchored to `tax.py`, which went to `lib/vat.py`"
+    assert "`tax.py` does not exist; it is now `lib/vat.py`" in repo.lint("brief", "--files", "lib/vat.py").out
 
 
 def test_the_note_on_the_edited_symbol_comes_first(repo):

@@ -22,6 +22,11 @@ def shown_notes(context: Context, personal: bool) -> list[Note]:
     return [note for note in shown if note.body or note.title or note.format != ROLE]
 
 
+def unreadable_files(context: Context, personal: bool) -> tuple[str, ...]:
+    lost = (note for note in context.store.notes if not note.readable and (personal or not note.personal))
+    return tuple(dict.fromkeys(note.path for note in lost))
+
+
 def _for_readers(note: Note, context: Context) -> Note:
     body = note.body
     if context.store.documents[note.path].generated:

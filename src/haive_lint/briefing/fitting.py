@@ -7,7 +7,7 @@ from itertools import accumulate
 from msgspec import Struct
 from msgspec.structs import replace
 
-from haive_lint.briefing.budget import share_out, truncate_to_tokens
+from haive_lint.briefing.budget import MARKER, share_out, truncate_to_tokens
 from haive_lint.briefing.records import CONSTITUTION, REQUEST, SUGGESTIONS, BriefedNote, Briefing
 from haive_lint.tokens import estimate_tokens
 
@@ -16,6 +16,7 @@ Render = Callable[[Briefing, int], str]
 
 _WORTH_SHOWING, _BARELY_WORTH_SHOWING = 100, 12
 """Tokens of its text that a part must get, or else make way."""
+_LONGEST_WORD = 80
 _SHARE_FOR_NAMES = 0.25
 _BLOCK_WEIGHTS = {CONSTITUTION: 12.0, REQUEST: 12.0, SUGGESTIONS: 6.0}
 _CONTEXT_WEIGHT = 1.5
@@ -73,7 +74,8 @@ def _parts_by_weight(whole: Briefing) -> list[_Part]:
 def _cut(whole: Briefing, parts: Sequence[_Part], grants: Sequence[int]) -> Briefing:
     """The first parts, one for each grant."""
     shown = [(part, _shortened(part.note, grant)) for part, grant in zip(parts, grants, strict=False)]
-    return Briefing(
+    return replace(
+        whole,
         notes=tuple(note for part, note in shown if not part.is_context),
         context=tuple(note for part, note in shown if part.is_context),
         left_out=(*(part.note.id for part in parts[len(grants) :]), *whole.left_out),
@@ -81,5 +83,10 @@ def _cut(whole: Briefing, parts: Sequence[_Part], grants: Sequence[int]) -> Brie
 
 
 def _shortened(note: BriefedNote, tokens: int) -> BriefedNote:
+    """Cut between words, since half a path or a flag reads as another one."""
     cut = truncate_to_tokens(note.text, tokens)
-    return replace(note, text=cut.text.rstrip(), truncated=cut.truncated)
+    if not (cut.truncated and cut.text):
+        return replace(note, text=cut.text.rstrip(), truncated=cut.truncated)
+    end = len(cut.text) - len(MARKER)
+    space = max(note.text.rfind(each, max(end - _LONGEST_WORD, 1), end + 1) for each in " \n")
+    return replace(note, text=note.text[: end if space == -1 else space].rstrip() + MARKER.rstrip(), truncated=True)

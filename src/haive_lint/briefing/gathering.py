@@ -3,9 +3,9 @@
 from datetime import timedelta
 
 from haive_lint.briefing.background import context_picks, is_context
-from haive_lint.briefing.corpus import shown_notes
+from haive_lint.briefing.corpus import shown_notes, unreadable_files
 from haive_lint.briefing.focus import Focus
-from haive_lint.briefing.records import BriefedNote, Briefing, BriefRequest, Pick
+from haive_lint.briefing.records import SUGGESTIONS, BriefedNote, Briefing, BriefRequest, Pick
 from haive_lint.briefing.selection import choose
 from haive_lint.briefing.snippets import prose_of
 from haive_lint.briefing.trust import Trust, trust_in
@@ -28,15 +28,20 @@ def gather(project: Project, request: BriefRequest) -> Briefing:
     context = project.context(_with_personal(project, sides.head) if request.personal and sides.bases else sides.head)
     focus = Focus(sides, [project.from_root(path) for path in request.files], context.cache)
     notes = shown_notes(context, request.personal)
-    background = list(context_picks(notes, request.task, focus)) if request.background else []
+    background = [
+        pick
+        for pick in context_picks(notes, request.task, focus)
+        if request.background or pick.note.kind == SUGGESTIONS
+    ]
     picks, loose = choose([note for note in notes if _competes(note, project)], request, focus, context)
     most = request.budget // _FEWEST_TOKENS_A_NOTE
     shown = [*background, *picks[:most]]
-    briefed = tuple(map(_briefed, shown, trust_in(project, context, [pick.note for pick in shown])))
+    briefed = tuple(map(_briefed, shown, trust_in(project, context, [pick.note for pick in shown], advise=True)))
     return Briefing(
         notes=briefed[len(background) :],
         context=briefed[: len(background)],
         left_out=tuple(pick.note.id for pick in (*picks[most:], *loose)),
+        unreadable=unreadable_files(context, request.personal),
     )
 
 

@@ -22,7 +22,7 @@ class BriefRequest(Struct, frozen=True, kw_only=True):
     semantic: bool = False
     personal: bool = False
     background: bool = True
-    """Whether to add contexts, Dive's blocks and the notes that hold for any task."""
+    """Whether to add what holds for any task: the contexts, Dive's constitution, and standing notes."""
 
 
 class Pick(Struct, frozen=True):
@@ -50,5 +50,7 @@ class Briefing(Struct, frozen=True, kw_only=True):
     """Dive's blocks, the project's context and those of the touched modules."""
     left_out: tuple[str, ...] = ()
     """The ids of what bears on the request too, but is not shown. Best first."""
+    unreadable: tuple[str, ...] = ()
+    """The files that could not be read, and so may hold something that belongs here."""
     text: str = ""
     """All of it as printed, within the budget."""

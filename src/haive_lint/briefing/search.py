@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from haive_lint.briefing.corpus import shown_notes
+from haive_lint.briefing.corpus import shown_notes, unreadable_files
 from haive_lint.briefing.lexical import Index
 from haive_lint.briefing.literal import literal_scores, tokenize_query
 from haive_lint.briefing.semantic import blended
@@ -24,6 +24,7 @@ class SearchHit(Struct, frozen=True, kw_only=True):
     id: str
     path: str
     line: int
+    kind: str
     title: str
     score: float
     trust: str
@@ -35,6 +36,7 @@ class Found(Struct, frozen=True):
     """Best first, up to the limit."""
     matched: int
     searched: int
+    unreadable: tuple[str, ...]
 
 
 def search(
@@ -58,14 +60,15 @@ def search(
             id=note.id,
             path=note.path,
             line=Lines(context.text(note.path)).position(note.span.start).line,
+            kind=note.kind,
             title=note.title,
             score=round(scores[at], 3),
             trust=trust.label,
             snippet=snippet(note, matches),
         )
-        for at, note, trust in zip(order, chosen, trust_in(project, context, chosen), strict=False)
+        for at, note, trust in zip(order, chosen, trust_in(project, context, chosen, advise=False), strict=False)
     )
-    return Found(tuple(hits), len(order), len(notes))
+    return Found(tuple(hits), len(order), len(notes), unreadable_files(context, personal))
 
 
 def _matcher(query: str, mode: Mode) -> Callable[[str], set[str]]:

@@ -10,7 +10,7 @@ from haive_lint.briefing.recording import record
 from haive_lint.briefing.records import DEFAULT_BUDGET, BriefRequest
 from haive_lint.cli.options import add_change_options, project_from
 from haive_lint.cli.output import BUG, OK, emit, remark, report_bugs
-from haive_lint.cli.reading import add_reading_options, positive
+from haive_lint.cli.reading import add_reading_options, positive, remark_on_unreadable
 from haive_lint.engine.hook_targets import hook_target
 from haive_lint.engine.targets import choose_target
 from haive_lint.errors import UsageError
@@ -65,8 +65,10 @@ def _brief(arguments: argparse.Namespace) -> int:
             background=not hook,
         )
         briefing = rendered(gather(project, request), request.budget, arguments.format)
-        if not hook or briefing.notes or briefing.left_out:
+        if not hook or briefing.notes or briefing.context or briefing.left_out:
             emit(briefing.text)
+        if not hook:
+            remark_on_unreadable(briefing.unreadable)
         if not briefing.text:
             remark(f"nothing fits in a budget of {counted(request.budget, 'token')}")
         if arguments.record:

@@ -6,7 +6,7 @@ from haive_lint.briefing.recording import record
 from haive_lint.briefing.search import DEFAULT_LIMIT, Mode, search
 from haive_lint.cli.options import project_from
 from haive_lint.cli.output import BUG, OK, emit, report_bugs, wants_colour
-from haive_lint.cli.reading import add_reading_options, positive
+from haive_lint.cli.reading import add_reading_options, positive, remark_on_unreadable
 from haive_lint.errors import UsageError
 from haive_lint.reports.search import as_json, as_text
 
@@ -29,6 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     with project_from(arguments) as project:
         found = search(project, query, mode, arguments.limit, arguments.personal)
         emit(as_json(found) if arguments.format == "json" else as_text(found, wants_colour()))
+        remark_on_unreadable(found.unreadable)
         if arguments.record:
             record(project, {(hit.path, hit.id) for hit in found.notes}, query)
     report_bugs(project.bugs)

@@ -7,6 +7,7 @@ from haive_lint.briefing.fitting import fitted
 from haive_lint.briefing.records import CONSTITUTION, REQUEST, SUGGESTIONS, BriefedNote, Briefing
 from haive_lint.errors import UsageError
 from haive_lint.reports.escaping import printable, shortened
+from haive_lint.reports.note_names import is_named_by_path, name_of
 from haive_lint.reports.notes_json import notes_json
 from haive_lint.spelling import counted
 from haive_lint.tokens import estimate_tokens
@@ -60,20 +61,15 @@ def _dive_blocks(briefing: Briefing, kind: str) -> Iterator[str]:
 
 
 def _note(note: BriefedNote) -> str:
-    head = [f"## {shortened(_name(note), _LONGEST_TITLE)}"]
+    head = [f"## {shortened(name_of(note), _LONGEST_TITLE)}"]
     if note.requires_human_approval:
         head.append("**REQUIRES HUMAN APPROVAL: ask a person before you act on this.**")
-    head += [f"- Source: `{note.path}`" + (f" ({note.id})" if note.id not in note.path else "")]
+    head += [f"- Source: `{note.path}`" + ("" if is_named_by_path(note) else f" ({note.id})")]
     head += [f"- Why: {note.reason}"]
     head += [f"- Trust: **{warning}**" for warning in note.warnings] or [f"- Trust: {note.trust}"]
     # Quoted, a note's own headings and a fence that was cut in two stay inside it.
     quoted = [f"> {line}".rstrip() for line in _lines(note.text)] if note.text else []
     return "\n".join([*map(printable, head), *quoted])
-
-
-def _name(note: BriefedNote) -> str:
-    """One entry among many in a file has a hash for its id, which tells a reader less than its kind."""
-    return note.title or (note.id if note.id in note.path else note.kind.capitalize())
 
 
 def _left_out(ids: tuple[str, ...], named: int) -> str:

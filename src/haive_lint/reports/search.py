@@ -4,6 +4,7 @@ from termcolor import colored
 
 from haive_lint.briefing.search import Found, SearchHit
 from haive_lint.reports.escaping import printable, shortened
+from haive_lint.reports.note_names import name_of
 from haive_lint.reports.notes_json import notes_json
 from haive_lint.spelling import counted
 
@@ -22,7 +23,7 @@ def as_text(found: Found, colour: bool = False) -> str:
 
 
 def _hit(hit: SearchHit, colour: bool) -> str:
-    title = printable(shortened(hit.title or hit.id, _LONGEST_TITLE))
+    title = printable(shortened(name_of(hit), _LONGEST_TITLE))
     lines = [
         f"{colored(title, attrs=['bold'], force_color=True) if colour else title} [{hit.trust}]",
         printable(f"  --> {hit.path}:{hit.line}"),
