@@ -27,6 +27,22 @@ def test_a_new_branch_is_compared_with_the_default_one(hosted, step):
     assert step(hosted.push("topic", NO_COMMIT)).subjects == ["src/tax.py"]
 
 
+def test_a_new_ref_is_not_blamed_for_the_branch_that_it_starts_on(hosted, step):
+    develop = hosted.on_branch("develop", BREAK)
+    assert step(hosted.push("develop", NO_COMMIT, base_ref="refs/heads/other")).subjects == []
+    own = hosted.on_branch("develop", memory("anchor:\n  paths: [src/never.py]", "Say so.", "2026-03-02-gotcha-never"))
+    commits = [{"id": develop, "distinct": False}, {"id": own, "distinct": True}]
+    assert step(hosted.push("develop", NO_COMMIT, commits=commits)).subjects == ["src/never.py"]
+
+
+def test_rewriting_the_whole_history_is_blamed_only_for_what_it_breaks(hosted, step):
+    before = hosted.repo.git("rev-parse", "main")
+    hosted.repo.git("tag", "still-on-the-server")
+    hosted.repo.write(BREAK)
+    hosted.repo.git("commit", "-qa", "--amend", "--no-edit")
+    assert step(hosted.push("main", before)).subjects == ["src/tax.py"]
+
+
 def test_in_a_repositorys_first_push_everything_is_new(hosted, step):
     assert step(hosted.push("main", NO_COMMIT)).subjects == ["src/old.py"]
 

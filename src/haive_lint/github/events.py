@@ -30,6 +30,8 @@ class MergeGroup(Struct, frozen=True):
 
 class PushedCommit(Struct, frozen=True):
     id: CommitId
+    distinct: bool = True
+    """No earlier push brought it."""
 
 
 class Repository(Struct, frozen=True):
@@ -41,6 +43,8 @@ class Event(Struct, frozen=True):
     merge_group: MergeGroup | None = None
     before: CommitId | None = None
     after: CommitId | None = None
+    base_ref: str | None = None
+    """The branch at whose commit a new ref was made."""
     commits: tuple[PushedCommit, ...] = ()
     repository: Repository = Repository()
 

@@ -52,19 +52,36 @@ def _pull_request(job: Job, git: Git, pull: PullRequest) -> Commits:
 
 def _before_push(job: Job, git: Git, head: str) -> tuple[str, ...]:
     """What a push builds on: what it keeps of the branch, and what it takes from the default branch."""
-    before = None if is_no_commit(job.event.before) else job.event.before
-    old_tip = before and job.remote(git).commit(before)
-    kept = old_tip and git.ask("merge-base", old_tip, head)
+    before, commits = job.event.before, job.event.commits
     taken = _shared_with_default_branch(job, git, head)
-    # A branch that only catches up with the default one is still blamed for what that brings.
-    bases = [base for base in (kept, None if kept and taken == head else taken) if base]
-    if bases:
-        return tuple(git.run("merge-base", "--independent", *bases).decode().split())
-    if not before or (old_tip and not git.is_shallow):
-        return ()
+    if not before or is_no_commit(before):
+        return _newest(git, taken, *_branched_from(job, git, head)) if taken else ()
+    old_tip = job.remote(git).commit(before)
+    kept = old_tip and git.ask("merge-base", old_tip, head)
+    if kept or taken:
+        # A branch that only catches up with the default one is still blamed for what that brings.
+        return _newest(git, kept, None if kept and taken == head else taken)
+    if old_tip:
+        # The whole history was rewritten, but what was broken before it is still old.
+        return (old_tip,)
     # A force push can leave the old tip unreachable. The event still lists what it brought.
-    first = job.event.commits[0].id if job.event.commits else head
-    return tuple(_require(job, git, parent) for parent in recorded_parents(git, _require(job, git, first)))
+    return _parents(job, git, commits[0].id if commits else head)
+
+
+def _branched_from(job: Job, git: Git, head: str) -> tuple[str, ...]:
+    """A new ref can start on any branch, and is not to blame for what that one broke."""
+    if first := next((commit.id for commit in job.event.commits if commit.distinct), None):
+        return _parents(job, git, first)
+    return (head,) if job.event.base_ref else ()
+
+
+def _parents(job: Job, git: Git, commit: str) -> tuple[str, ...]:
+    return tuple(_require(job, git, parent) for parent in recorded_parents(git, _require(job, git, commit)))
+
+
+def _newest(git: Git, *commits: str | None) -> tuple[str, ...]:
+    """Those that none of the others descends from."""
+    return tuple(git.run("merge-base", "--independent", *filter(None, commits)).decode().split())
 
 
 def _shared_with_default_branch(job: Job, git: Git, head: str) -> str | None:
