@@ -58,6 +58,21 @@ def test_nothing_is_overwritten_or_shadowed(repo):
     assert contents(repo) == mine
 
 
+@pytest.mark.parametrize(
+    ("pyproject", "holds_config"),
+    [
+        ('[tool."haive-lint"]\n', True),
+        ('[tool]\nhaive-lint.fail-on = "never"\n', True),
+        ("[tool.haive-lint\n", True),
+        ("# One day: [tool.haive-lint]\n", False),
+    ],
+)
+def test_a_config_in_pyproject_is_not_hidden_by_a_new_one(repo, pyproject, holds_config):
+    repo.write({"pyproject.toml": pyproject})
+    repo.lint("init")
+    assert (repo.root / ".haive-lint.toml").exists() != holds_config
+
+
 def test_a_root_below_the_top_is_named_to_the_hook_and_the_action(repo):
     repo.write({"apps/shop: é/README.md": ""})
     repo.lint("init")

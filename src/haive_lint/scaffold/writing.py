@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
@@ -10,6 +11,7 @@ from haive_lint.engine.config import CONFIG_FILE, PYPROJECT
 from haive_lint.engine.project import Project
 from haive_lint.errors import UsageError
 from haive_lint.formats.decoding import UTF8, decode
+from haive_lint.model.text import BOM
 from haive_lint.repo.writing import FileChange, read_working_file, why_not_writable, write_changes
 from haive_lint.scaffold import pre_commit
 from haive_lint.scaffold.workflows import template, workflow_files
@@ -21,7 +23,7 @@ _PRE_COMMIT_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml")
 def set_up(project: Project) -> Iterator[str]:
     """Write the config, the pre-commit entry and the workflows, and say what was done as it is done."""
     top, prefix = (project.git.top, project.git.prefix) if project.git else (project.root, "")
-    if b"tool.haive-lint" in (read_working_file(project.root, PYPROJECT) or b""):
+    if _holds_config(read_working_file(project.root, PYPROJECT) or b""):
         yield f"kept {prefix}{PYPROJECT}, which holds the config"
     else:
         yield _create(top, prefix + CONFIG_FILE, template("haive-lint.toml"))
@@ -43,6 +45,16 @@ def start_store(project: Project, name: str) -> Iterator[str]:
             yield f"kept {folder}/, which already holds notes"
         else:
             yield _create(project.root, path, text)
+
+
+def _holds_config(pyproject: bytes) -> bool:
+    """A new config file would silently take its place."""
+    text = decode(pyproject).text.removeprefix(BOM)
+    try:
+        tools = tomllib.loads(text).get("tool")
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return "haive-lint" in text
+    return isinstance(tools, dict) and "haive-lint" in tools
 
 
 def _create(folder: Path, path: str, text: str) -> str:
