@@ -104,7 +104,9 @@ runs:
       run: |
         "$PYTHON" -I -m haive_lint github || echo "status=$?" >> "$GITHUB_OUTPUT"
 
+    # A full storage quota must not fail a change that breaks nothing.
     - name: Upload the reports
+      continue-on-error: true
       if: inputs.artifact-name != '' && steps.run.outputs.reports != ''
       uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:

@@ -24,6 +24,7 @@ class Fault:
     headers: dict = field(default_factory=dict)
     answer: object = field(default_factory=lambda: {"message": "Something went wrong"})
     takes_effect: bool = False
+    under: str = "/repos/"
 
 
 class Api(HTTPServer):
@@ -103,7 +104,7 @@ class _Handler(BaseHTTPRequestHandler):
         api.credentials.append(self.headers.get_all("Authorization"))
         if self.headers["Authorization"] != f"Bearer {TOKEN}":
             return self._reply(401, {"message": "Bad credentials"})
-        if api.faults and api.faults[0].method == self.command and "/repos/" in url.path:
+        if api.faults and api.faults[0].method == self.command and api.faults[0].under in url.path:
             fault = api.faults.pop(0)
             if fault.takes_effect:
                 api.answer(self.command, url.path, query, body)

@@ -58,6 +58,20 @@ def test_a_post_without_an_answer_is_made_exactly_once(api, posts, status, takes
     assert len(api.comments) == 1
 
 
+def test_asking_whose_token_it_is_is_retried(api, posts, waits):
+    api.faults = [Fault("POST", 502, under="/graphql")]
+    posts.write_issue("Title", "New", wanted=True)
+    assert (waits, len(api.issues)) == ([1], 1)
+
+
+def test_closed_issues_are_not_paged_through_while_its_own_is_open(api, posts):
+    api.add(api.issues, body=MARKED)
+    for _ in range(250):
+        api.add(api.issues, body="Another workflow's", state="closed")
+    posts.write_issue("Title", "New", wanted=True)
+    assert (api.writes, sum(path.endswith("/issues") for _, path in api.requests)) == (["PATCH"], 1)
+
+
 def test_a_read_is_retried_with_growing_pauses_and_then_given_up(api, posts, waits):
     api.faults = [Fault("GET", 500), Fault("GET", None), Fault("GET", 503), Fault("GET", 500)]
     with pytest.raises(ApiError, match="got 500: Something went wrong"):

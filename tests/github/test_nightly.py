@@ -92,6 +92,35 @@ def test_the_safe_fixes_get_one_pull_request_on_one_branch(moved, hosted, step, 
     assert pull["state"] == "closed"
 
 
+def test_fixes_that_a_person_turned_down_are_not_proposed_again(moved, step, api):
+    step(NIGHT, fix_pull_request="true")
+    api.pulls[0]["state"] = "closed"
+    moved.commit({"README.md": "A big shop.\n"})
+    assert "not proposed again" in step(NIGHT, fix_pull_request="true").log
+    moved.commit(memory("anchor:\n  paths: [src/tax.py]", "Say so.", "2026-03-02-gotcha-more"))
+    moved.move("src/vat.py", "src/levy.py")
+    moved.commit(memory("anchor:\n  paths: [src/vat.py]"))
+    step(NIGHT, fix_pull_request="true")
+    assert [pull["state"] for pull in api.pulls] == ["closed", "open"]
+
+
+def test_the_pull_request_holds_no_commit_but_the_fixes(moved, hosted, step, api):
+    hosted.on_branch("develop", {"README.md": "Not released yet.\n"})
+    checkout = hosted.checkout("develop")
+    assert "commits that `main` lacks" in step(NIGHT, checkout=checkout, fix_pull_request="true").log
+    assert moved.git("branch", "--list", BRANCH) == ""
+    checkout.git("switch", "-qc", "develop")
+    step(NIGHT, checkout=checkout, fix_pull_request="true")
+    assert [pull["base"] for pull in api.pulls] == ["develop"]
+
+
+def test_a_client_that_can_not_be_set_up_leaves_the_verdict_alone(step, monkeypatch, tmp_path):
+    pasted = step(NIGHT, token="“quoted”", fail_on="never")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    for done in (pasted, step(NIGHT, fail_on="never")):
+        assert (done.code, "the issue was not written: no request can be sent" in done.log) == (0, True)
+
+
 def test_a_branch_that_someone_has_worked_on_is_left_alone(moved, hosted, step):
     step(NIGHT, fix_pull_request="true")
     theirs = hosted.on_branch(BRANCH, MENDED)

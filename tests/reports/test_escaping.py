@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from haive_lint.reports.escaping import markdown_cell, markdown_code, markdown_fence, markdown_prose
+from haive_lint.reports.escaping import markdown_cell, markdown_code, markdown_prose
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = (
@@ -45,13 +45,6 @@ def test_a_cell_stays_one_cell(prose, code):
     assert cells[2].content == "end"
     assert {child.type for cell in cells for child in cell.children} <= {"text", "code_inline"}
     assert_inert(row)
-
-
-@quick
-@given(hostile)
-def test_a_fence_stays_closed(text):
-    assert kinds(f"{markdown_fence(text)}\n\n---") == ["fence", "hr"]
-    assert_inert(markdown_fence(text))
 
 
 @pytest.mark.parametrize(

@@ -41,14 +41,20 @@ class Api:
             "X-GitHub-Api-Version": "2022-11-28",
         }
         self.url = url.rstrip("/")
-        self._client = httpx.Client(headers=headers, timeout=_TIMEOUT_SECONDS)
+        try:
+            # An Enterprise Server's certificate is often signed by an authority that only the runner knows.
+            trusted = httpx.create_ssl_context()
+            trusted.load_default_certs()
+            self._client = httpx.Client(headers=headers, timeout=_TIMEOUT_SECONDS, verify=trusted)
+        except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
+            raise ApiError(f"no request can be sent; check the token, the proxy and SSL_CERT_FILE ({error})") from error
 
     def close(self) -> None:
         self._client.close()
 
     def call(self, method: str, path: str, answer: type[T], body: Mapping[str, object] | None = None) -> T:
         """A POST that may have arrived is never sent again: it raises Unanswered."""
-        return _decoded(self._send(method, self.url + path, body), answer)
+        return _decoded(self._send(method, self.url + path, body, once=method == "POST"), answer)
 
     def query(self, graphql: str, answer: type[T]) -> T:
         # On GitHub Enterprise Server, REST is under /api/v3 and GraphQL is /api/graphql.
@@ -63,7 +69,9 @@ class Api:
             if url and not url.startswith(f"{self.url}/"):
                 raise ApiError(f"the next page of {path} is not under {self.url}, so the token is not sent there")
 
-    def _send(self, method: str, url: str, body: Mapping[str, object] | None = None) -> httpx.Response:
+    def _send(
+        self, method: str, url: str, body: Mapping[str, object] | None = None, once: bool = False
+    ) -> httpx.Response:
         request = f"{method} {url.removeprefix(self.url).partition('?')[0]}"
         for attempt in count(1):
             wait = backoff(attempt)
@@ -85,7 +93,7 @@ class Api:
                     failure = Unanswered(reason)
                 else:
                     raise (Refused if response.status_code in (401, 403, 404, 410) else ApiError)(reason)
-            could_post_twice = method == "POST" and isinstance(failure, Unanswered)
+            could_post_twice = once and isinstance(failure, Unanswered)
             if could_post_twice or attempt == ATTEMPTS or wait > _LONGEST_WAIT_SECONDS:
                 break
             sleep(wait)

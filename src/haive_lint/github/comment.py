@@ -21,7 +21,7 @@ def keep_comment(number: int, result: Result, briefing: Briefing, files_url: str
     comment = posts.comment(number)
     if not (comment or result.findings or briefing.notes):
         return
-    had_findings = bool(result.findings) or bool(comment and (comment.body or "").rstrip().endswith(_HAD_FINDINGS))
+    had_findings = bool(result.findings) or bool(comment and comment.ends_with(_HAD_FINDINGS))
     body = overview(result, briefing, files_url, BODY_BYTES, all_fixed=had_findings and not result.findings)
     posts.write_comment(number, comment, f"{body}\n{footer}\n\n{_HAD_FINDINGS if had_findings else ''}")
 

@@ -1,5 +1,6 @@
 """One pull request with the safe fixes, on one reused branch."""
 
+import hashlib
 import re
 
 from msgspec.structs import replace
@@ -26,8 +27,12 @@ _AUTHOR = Author("github-actions[bot]", "41898282+github-actions[bot]@users.nore
 
 def propose_fixes(project: Project, job: Job, git: Git, head: str, posts: Posts) -> None:
     branch = "-".join(("haive-lint/fixes", *re.findall(r"\w+", git.prefix)))
+    base = (git.ask("symbolic-ref", "--quiet", "HEAD") or job.ref).removeprefix("refs/heads/")
     remote = job.remote(git)
-    tip = remote.branch(branch)
+    tip, base_tip = remote.branch(branch), remote.branch(base)
+    if not base_tip or git.ask("merge-base", base_tip, head) != head:
+        job.log(annotation("warning", f"no fixes are proposed: the checkout has commits that `{base}` lacks on GitHub"))
+        return
     if tip and has_work_of_others(git, tip, head, _AUTHOR):
         job.log(annotation("notice", f"`{branch}` holds someone's commits, so it is left alone until it is deleted"))
         return
@@ -35,12 +40,23 @@ def propose_fixes(project: Project, job: Job, git: Git, head: str, posts: Posts)
     if not mended.changes:
         posts.close_pull_request(branch, "Nothing is left that a safe fix would mend.")
         return
+    mark = _mark_of(mended)
+    closed = None if posts.pull_request(branch) else posts.pull_request(branch, "closed")
+    if closed and closed.ends_with(mark):
+        job.log(f"Pull request {closed.number} held these same fixes and was closed, so they are not proposed again.\n")
+        return
     commit = commit_changes(git, head, mended.changes, _MESSAGE, _AUTHOR)
     if commit != tip:
         remote.replace_branch(branch, commit, expected=tip)
     body = _body(mended.fixed, git.prefix, job.files_url(head))
-    pull = posts.write_pull_request(branch, job.ref.removeprefix("refs/heads/"), _TITLE, body)
+    pull = posts.write_pull_request(branch, base, _TITLE, f"{body}\n{mark}")
     job.log(f"The safe fixes are in pull request {pull.number}.\n")
+
+
+def _mark_of(mended: Repair) -> str:
+    """The same for the same fixes, on whichever commit."""
+    fingerprints = " ".join(sorted(finding.fingerprint for finding in mended.fixed))
+    return f"<!-- fixes {hashlib.sha256(fingerprints.encode()).hexdigest()[:16]} -->"
 
 
 def _safe_repairs(project: Project, snapshot: Snapshot) -> Repair:

@@ -64,13 +64,14 @@ class Job(Struct, frozen=True, kw_only=True):
         if not self.inputs.token:
             self.log(annotation("warning", f"{what} was not written: the `token` input is empty"))
             return
-        with closing(Api(self.environment.get("GITHUB_API_URL", "https://api.github.com"), self.inputs.token)) as api:
-            try:
+        url = self.environment.get("GITHUB_API_URL") or "https://api.github.com"
+        try:
+            with closing(Api(url, self.inputs.token)) as api:
                 write(Posts(api, self.repository, git.prefix))
-            except (Refused, GitError) as error:
-                self.log(annotation("warning", f"{what} was not written: {error}", f"It needs {needs}."))
-            except ApiError as error:
-                self.log(annotation("warning", f"{what} was not written: {error}"))
+        except (Refused, GitError) as error:
+            self.log(annotation("warning", f"{what} was not written: {error}", f"It needs {needs}."))
+        except ApiError as error:
+            self.log(annotation("warning", f"{what} was not written: {error}"))
 
     def save(self, files: Mapping[str, str]) -> Path:
         """Write the files to a new folder outside the checkout."""

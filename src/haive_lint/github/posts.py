@@ -28,9 +28,11 @@ class Post(Struct, frozen=True):
     body: str | None = None
     state: str = "open"
     user: User | None = None
-    html_url: str = ""
     pull_request: object = None
     """Set on the pull requests that GitHub lists among the issues."""
+
+    def ends_with(self, mark: str) -> bool:
+        return (self.body or "").rstrip().endswith(mark)
 
 
 class _Viewer(Struct, frozen=True):
@@ -57,22 +59,22 @@ class Posts:
             return self._update(f"/issues/comments/{comment.id}", comment, body)
         return self._create(f"/issues/{number}/comments", body, {}, lambda: self.comment(number))
 
-    def issue(self) -> Post | None:
-        """The open one, else the last one that was closed."""
-        listed = self._list("/issues", state="all", creator=self._login)
-        return self._own(
-            sorted((post for post in listed if not post.pull_request), key=lambda post: post.state != "open")
-        )
+    def issue(self, state: str = "open") -> Post | None:
+        """The newest one in that state."""
+        listed = self._list("/issues", state=state, creator=self._login)
+        return self._own(post for post in listed if not post.pull_request)
 
-    def write_issue(self, title: str, body: str, wanted: bool) -> Post | None:
+    def write_issue(self, title: str, body: str, wanted: bool) -> None:
         """An issue that is not `wanted` is closed if it is open, and never made."""
-        issue = self.issue()
-        if issue and (wanted or issue.state == "open"):
-            return self._update(f"/issues/{issue.number}", issue, body, "open" if wanted else "closed")
-        return self._create("/issues", body, {"title": title}, self.issue) if wanted else None
+        # The closed ones can run to many pages, so they are read only when there is one to reopen.
+        if issue := self.issue() or (self.issue("closed") if wanted else None):
+            self._update(f"/issues/{issue.number}", issue, body, "open" if wanted else "closed")
+        elif wanted:
+            self._create("/issues", body, {"title": title}, self.issue)
 
-    def pull_request(self, branch: str) -> Post | None:
-        return self._own(self._list("/pulls", state="open", head=f"{self._owner}:{branch}"))
+    def pull_request(self, branch: str, state: str = "open") -> Post | None:
+        """The newest one in that state."""
+        return self._own(self._list("/pulls", state=state, head=f"{self._owner}:{branch}"))
 
     def write_pull_request(self, branch: str, base: str, title: str, body: str) -> Post:
         if pull := self.pull_request(branch):

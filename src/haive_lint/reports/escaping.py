@@ -50,15 +50,6 @@ def markdown_cell(markdown: str) -> str:
     return markdown.replace("\\|", f"\\{_JOINER}|").replace("|", "\\|")
 
 
-def markdown_fence(text: str, language: str = "text") -> str:
-    """A fenced block that `text` can't close. It must start at a line's first column."""
-    lines = (_without_mentions(printable(line.expandtabs(4))) for line in re.split(r"\r\n|\r|\n", text.rstrip()))
-    # A runner obeys any line of its log that starts with `::`.
-    body = "\n".join(line.replace("::", ":：", 1) if line.lstrip().startswith("::") else line for line in lines)
-    fence = "`" * max(_longest_backtick_run(body) + 1, 3)
-    return f"{fence}{language}\n{body}\n{fence}"
-
-
 def _plain(text: str) -> str:
     text = re.sub(_REFERENCE, rf"\g<0>{_JOINER}", text)
     return re.sub(_INLINE_MARK, r"\\\g<0>", text).translate(_ENTITIES)
