@@ -153,7 +153,7 @@ def test_gitlab_fingerprints_differ_and_outlive_a_moved_line(repo):
     assert (after[0]["severity"], after[0]["location"]) == ("major", {"path": NOTE, "lines": {"begin": 10}})
 
 
-def test_a_report_over_its_limit_loses_the_mildest_findings(broken):
+def test_a_report_over_its_limit_loses_the_mildest_findings(broken, monkeypatch):
     with open_project(broken.root) as project:
         result = run_check(project, Request(select=["anchor-path"]))
     (error,) = result.findings
@@ -162,8 +162,9 @@ def test_a_report_over_its_limit_loses_the_mildest_findings(broken):
     assert 9_000 < len(text.encode()) <= 10_000
     assert "| error" in text
     assert f"{200 - text.count('| notice')} more findings" in text
-    results = json.loads(sarif.render(replace(result, findings=(*[notice] * 25_000, error))))["runs"][0]["results"]
-    assert (len(results), results[0]["level"]) == (25_000, "error")
+    monkeypatch.setattr(sarif, "_MOST_RESULTS", 25)
+    results = json.loads(sarif.render(replace(result, findings=(*[notice] * 25, error))))["runs"][0]["results"]
+    assert (len(results), results[0]["level"]) == (25, "error")
 
 
 class TestHostileText:

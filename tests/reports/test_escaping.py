@@ -1,11 +1,12 @@
 import re
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from haive_lint.reports.escaping import markdown_cell, markdown_code, markdown_prose
+from haive_lint.reports.escaping import json_text, markdown_cell, markdown_code, markdown_prose
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = (
@@ -61,3 +62,8 @@ def test_ordinary_text_is_left_readable():
 
 def test_prose_links_to_no_issue_or_site():
     assert markdown_prose("closes #12, see https://example.com") == "closes #\u206012, see https\\://example.com"
+
+
+def test_json_keeps_its_value_and_holds_no_command_or_stray_byte():
+    text = json_text({"a\udcff": ["##[error]\x1b 🙂"]})
+    assert (msgspec.json.decode(text), "##[" in text) == ({"a\ufffd": ["##[error]\x1b 🙂"]}, False)

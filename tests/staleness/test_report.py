@@ -153,6 +153,14 @@ def test_nothing_personal_or_private_reaches_it(repo, format):
     assert (full("team") in out, "hunter2" in out) == (True, False)
 
 
+def test_an_error_in_a_private_block_still_makes_its_note_broken(repo):
+    repo.commit(note("team", "tags: [<private>hunter2</private>"))
+    run = repo.lint("report", "--format", "json")
+    (broken,) = run.json["broken"]
+    assert [finding["rule"] for finding in broken["findings"]] == ["syntax"]
+    assert "hunter2" not in run.out
+
+
 def test_a_notes_text_stays_text_in_markdown(repo):
     repo.commit(note("hostile", f"related_ids: ['{HOSTILE.replace(chr(27), '')}']", f"# {HOSTILE}"))
     markdown = repo.lint("report", "--now", LATER).out

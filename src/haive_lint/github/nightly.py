@@ -51,8 +51,13 @@ def report_staleness(project: Project, job: Job, git: Git) -> Result:
 
 
 def _withheld(result: Result) -> str:
-    """The report leaves private notes out, but a run that fails on one must say why."""
-    stand_ins = publishable(replace(result, findings=tuple(each for each in result.findings if each.private))).findings
+    """The report leaves out personal notes and a private block's milder findings, but a failed run must say why."""
+    left_out = (
+        each
+        for each in result.findings
+        if each.path in result.personal_files or (each.private and each.severity != "error")
+    )
+    stand_ins = publishable(replace(result, findings=tuple(left_out))).findings
     lines = dict.fromkeys(brief_prose(f"`{each.rule}`: {each.message}; {each.help}") for each in stand_ins)
     return f"\n### Withheld\n\n{bullets(list(lines), _WITHHELD_BYTES)}" if lines else ""
 

@@ -1,6 +1,5 @@
 """A diagram as Mermaid, DOT or JSON. Boxes go by number, so that a note's text is only ever a label."""
 
-import json
 import re
 import textwrap
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from msgspec.structs import asdict
 
 from haive_lint.diagram.figures import measure
 from haive_lint.diagram.model import Arrow, Box, Diagram
-from haive_lint.reports.escaping import printable, shortened
+from haive_lint.reports.escaping import json_text, printable, shortened
 from haive_lint.reports.json import VERSION
 from haive_lint.spelling import counted
 
@@ -86,7 +85,7 @@ def as_json(diagram: Diagram) -> str:
         for arrow in diagram.arrows
     ]
     data = {"version": VERSION, "summary": asdict(measure(diagram)), "nodes": nodes, "edges": edges}
-    return json.dumps(data, indent=2) + "\n"
+    return json_text(data)
 
 
 def _figures_line(diagram: Diagram) -> str:

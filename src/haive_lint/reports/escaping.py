@@ -1,5 +1,6 @@
 """Keeping a note's text as text: in a terminal, a CI log and GitHub's Markdown."""
 
+import json
 import re
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -20,9 +21,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: " " if match[0] in "\t\r\n" else "\ufffd", text).replace("##[", "#＃[")
 
 
-def encodable(text: str) -> str:
-    """Without the lone surrogates that stand for a file name's stray bytes, which strict JSON readers refuse."""
-    return text.encode(errors="replace").decode()
+def json_text(data: object) -> str:
+    """JSON that a CI log does not obey and a strict reader takes: a file name's stray bytes become U+FFFD."""
+    whole = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(data, ensure_ascii=False))
+    return json.dumps(json.loads(whole), indent=2).replace("##[", "##\\u005b") + "\n"
 
 
 def shortened(text: str, limit: int) -> str:

@@ -1,17 +1,16 @@
 """GitLab's Code Quality report."""
 
 import hashlib
-import json
 
 from haive_lint.model.finding import Finding, Result
-from haive_lint.reports.escaping import encodable, printable
+from haive_lint.reports.escaping import json_text, printable
 from haive_lint.reports.phrases import advice
 
 _SEVERITIES = {"error": "major", "warning": "minor", "notice": "info"}
 
 
 def render(result: Result) -> str:
-    return json.dumps([_item(finding, result.prefix) for finding in result.findings], indent=2) + "\n"
+    return json_text([_item(finding, result.prefix) for finding in result.findings])
 
 
 def _item(finding: Finding, prefix: str) -> dict[str, object]:
@@ -19,7 +18,7 @@ def _item(finding: Finding, prefix: str) -> dict[str, object]:
         "description": printable("; ".join((finding.message, *advice(finding)))),
         "check_name": finding.rule,
         # GitLab merges the reports of all jobs, and keeps one entry for each fingerprint.
-        "fingerprint": hashlib.sha256(encodable(prefix + finding.fingerprint).encode()).hexdigest()[:32],
+        "fingerprint": hashlib.sha256((prefix + finding.fingerprint).encode(errors="replace")).hexdigest()[:32],
         "severity": _SEVERITIES[finding.severity],
-        "location": {"path": encodable(prefix + finding.path), "lines": {"begin": finding.line}},
+        "location": {"path": prefix + finding.path, "lines": {"begin": finding.line}},
     }

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from haive_lint.model.finding import Finding, Result
-
-_WITHHELD_HELP = "it is withheld from reports; run `haive-lint check` on your own machine to see it"
-_TRACKED_HELP = "run `haive-lint check --select personal-committed` to see which, and untrack it with `git rm --cached`"
+from haive_lint.model.stand_in import stand_in
 
 
 def publishable(result: Result) -> Result:
@@ -38,33 +36,4 @@ def _public(findings: Sequence[Finding], result: Result, files: frozenset[str]) 
             yield replace(finding, replacements=()) if leaks else finding
         elif fails(finding, result) or finding.rule == "personal-committed":
             withheld += 1
-            yield _stand_in(finding, withheld, personal=finding.path not in files)
-
-
-def _stand_in(finding: Finding, number: int, personal: bool) -> Finding:
-    """Says which rule failed. It is built afresh, so that no field can bring the note along."""
-    top_folder, below, _ = finding.path.partition("/")
-    line = 1 if personal else finding.line
-    if finding.rule == "personal-committed":
-        message, help = "git tracks a personal memory", _TRACKED_HELP
-    else:
-        message, help = f"a {'personal note' if personal else 'private block'} breaks this rule", _WITHHELD_HELP
-    return Finding(
-        rule=finding.rule,
-        severity=finding.severity,
-        path=(top_folder if below else ".") if personal else finding.path,
-        line=line,
-        column=1,
-        end_line=line,
-        end_column=1,
-        subject="",
-        message=message,
-        help=help,
-        fix=None,
-        suggestions=(),
-        fingerprint=f"{number:032x}",
-        note_id="",
-        note_key="",
-        excerpt="",
-        private=False,
-    )
+            yield stand_in(finding, withheld, personal=finding.path not in files)

@@ -1,14 +1,13 @@
 """SARIF 2.1.0, with what GitHub's code scanning needs beyond the schema."""
 
 import inspect
-import json
 from collections import defaultdict
 from urllib.parse import quote
 
 from haive_lint.model.finding import Finding, Result, RuleSummary
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.model.text import Position
-from haive_lint.reports.escaping import encodable, printable, shortened
+from haive_lint.reports.escaping import json_text, printable, shortened
 from haive_lint.reports.phrases import advice, skipped_lines
 from haive_lint.version import __version__
 
@@ -39,7 +38,7 @@ def render(result: Result) -> str:
         "properties": {"files": len(result.files)},
         "results": [_result(finding, indexes[finding.rule], result.prefix) for finding in findings],
     }
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return json_text({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _rule(rule: RuleSummary) -> Json:
@@ -80,10 +79,8 @@ def _result(finding: Finding, rule_index: int, prefix: str) -> Json:
 def _changes(finding: Finding, prefix: str) -> list[Json]:
     by_path = defaultdict(list)
     for each in sorted(finding.replacements, key=lambda each: (each.start, each.end)):
-        inserted = {"text": encodable(each.text)}
-        by_path[prefix + each.path].append(
-            {"deletedRegion": _region(each.start, each.end), "insertedContent": inserted}
-        )
+        edit = {"deletedRegion": _region(each.start, each.end), "insertedContent": {"text": each.text}}
+        by_path[prefix + each.path].append(edit)
     return [{"artifactLocation": _artifact(path), "replacements": edits} for path, edits in by_path.items()]
 
 

@@ -1,8 +1,7 @@
 """The staleness report as JSON. Its keys are a public contract."""
 
-import json
-
 from haive_lint.formats.dates import utc_timestamp
+from haive_lint.reports.escaping import json_text
 from haive_lint.reports.json import VERSION, finding_data
 from haive_lint.reports.staleness import remarks
 from haive_lint.staleness.model import STATES, Entry, Report
@@ -22,7 +21,7 @@ def render(report: Report) -> str:
         "notes": [_note(entry) for entry in report.notes],
         "remarks": list(remarks(report)),
     }
-    return json.dumps(data, indent=2) + "\n"
+    return json_text(data)
 
 
 def _note(entry: Entry) -> dict[str, object]:

@@ -10,6 +10,7 @@ from haive_lint.engine.project import Project
 from haive_lint.formats.withholding import has_private, public
 from haive_lint.model.finding import Finding, Result
 from haive_lint.model.note import Note
+from haive_lint.model.stand_in import stand_in
 from haive_lint.rules.api import Context
 from haive_lint.rules.support.age import last_attended
 from haive_lint.spelling import counted
@@ -54,9 +55,12 @@ def build_report(project: Project, result: Result | None = None) -> Report:
 
 def _entries(notes: Sequence[Note], result: Result, context: Context, owners: CodeOwners) -> Iterator[Entry]:
     by_note: dict[tuple[str, str], list[Finding]] = defaultdict(list)
-    for finding in result.findings:
+    for number, finding in enumerate(result.findings):
         if not (finding.private or has_private(finding.subject)):
             by_note[finding.path, finding.note_id].append(finding)
+        elif finding.severity == "error":
+            # Left out, it would let a note that can't even be read pass for fresh.
+            by_note[finding.path, finding.note_id].append(stand_in(finding, number, personal=False))
     churns = Churns(context)
     for note in notes:
         findings = by_note.pop((note.path, note.id), [])
