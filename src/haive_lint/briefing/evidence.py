@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from haive_lint.briefing.focus import Focus
+from haive_lint.briefing.focus import Focus, files_of
 from haive_lint.code.paths import follow_path
 from haive_lint.formats.instructions.layout import loads_for
 from haive_lint.globs import is_glob
@@ -98,7 +98,7 @@ def _where_it_went(path: str, focus: Focus, context: Context) -> Iterator[_Tie]:
 
 def _direct_hits(note: Note, ties: Sequence[_Tie], focus: Focus, context: Context) -> Iterator[Evidence]:
     for tie in (tie for tie in ties if tie.strength == _ANCHORED):
-        if all(map(focus.is_removed, tie.files)) and not _files_of(tie.pattern, context):
+        if all(map(focus.is_removed, tie.files)) and not files_of(context.snapshot, tie.pattern):
             yield Evidence(_CERTAIN, f"anchored to `{tie.pattern}`, which this change moves or deletes", tie.files)
         for symbol in (value.text for value in note.anchor.symbols if value.text):
             if file := next((file for file in tie.files if focus.touches(file, symbol)), None):
@@ -114,11 +114,4 @@ def _narrowness(tie: _Tie, context: Context) -> float:
     """1 for a file, about 0.6 for a folder of ten and 0.3 for a thousand."""
     if tie.files == [tie.pattern]:
         return 1
-    return 1 / math.log10(12 + 3 * max(len(_files_of(tie.pattern, context)), len(tie.files)))
-
-
-def _files_of(pattern: str, context: Context) -> list[str]:
-    snapshot = context.snapshot
-    if is_glob(pattern):
-        return list(snapshot.matching(pattern))
-    return [pattern] if snapshot.kind(pattern) == "file" else snapshot.under(pattern)
+    return 1 / math.log10(12 + 3 * max(len(files_of(context.snapshot, tie.pattern)), len(tie.files)))

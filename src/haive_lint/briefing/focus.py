@@ -1,6 +1,6 @@
 """The files that a briefing is about."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from haive_lint.cache import Cache
@@ -22,7 +22,8 @@ class Focus:
         self._changed_text: dict[str, str] = {}
         self._sources = [Sources(History(side, cache)) for side in (sides.head, *sides.bases[:1])]
         head = sides.head
-        self.named = {path for each in given for path in _files_named(head, each)}
+        # A path that is not there still counts: it may be about to be written, or just deleted.
+        self.named = {path for each in given for path in files_of(head, each) or [each]}
         per_base = [{path for path in head.changed_from(base) if _differs(head, base, path)} for base in sides.bases]
         # What a merge takes whole from one side is not its own work.
         self.changed = set.intersection(*per_base) if per_base else set()
@@ -62,11 +63,11 @@ class Focus:
         return Snapshot(head.root, None, head.source, Listing(dict.fromkeys(self.paths, "")))
 
 
-def _files_named(head: Snapshot, path: str) -> Iterable[str]:
-    """A path that is not there still counts: it may be about to be written, or just deleted."""
-    if head.kind(path) == "file":
-        return {path, head.resolve(path) or path}
-    return head.under(path) or (is_glob(path) and list(head.matching(path))) or [path]
+def files_of(snapshot: Snapshot, pattern: str) -> list[str]:
+    """The files that a path, a folder or a glob stands for."""
+    if snapshot.kind(pattern) == "file":
+        return sorted({pattern, snapshot.resolve(pattern) or pattern})
+    return snapshot.under(pattern) or (list(snapshot.matching(pattern)) if is_glob(pattern) else [])
 
 
 def _definitions(sources: Sources, path: str, symbol: Symbol) -> list[list[str]]:

@@ -1,6 +1,9 @@
 """Collecting the faults of one file while it is read."""
 
+from msgspec.structs import replace
+
 from haive_lint.formats.private import masked
+from haive_lint.formats.withholding import public
 from haive_lint.model.fix import Edit, Fix, Move
 from haive_lint.model.problem import Fault, Problem, Severity
 from haive_lint.model.text import FILE_START, Span
@@ -26,9 +29,10 @@ class FaultLog:
         subject: str = "",
         severity: Severity | None = None,
     ) -> None:
-        """The subject is by default what the span holds, with private text masked."""
-        subject = subject or " ".join(span.of(self._public).split())[:_LONGEST_SUBJECT]
-        self.faults.append(Fault(rule, Problem(span, subject, message, help, fix, severity=severity)))
+        """The subject is by default what the span holds. Whatever the fault quotes loses its private text here."""
+        subject = public(subject) or " ".join(public(span.of(self._public)).split())[:_LONGEST_SUBJECT]
+        fix = fix and replace(fix, title=public(fix.title))
+        self.faults.append(Fault(rule, Problem(span, subject, public(message), public(help), fix, severity=severity)))
 
     def misplaced(self, message: str, proper_path: str | None, help: str = "") -> None:
         """The owner does not look for the file where it is. Links may lead there, so moving it is unsafe."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from haive_lint.formats.role.page import Page
 from haive_lint.formats.role.sections import Item, Learning
+from haive_lint.formats.withholding import has_private
 from haive_lint.model.fix import Fix
 from haive_lint.model.text import Lines, Value
 
@@ -104,4 +105,7 @@ def _line(lines: Lines, words: Value) -> str:
 
 
 def _removal(page: Page, item: Item) -> Fix | None:
-    return None if item.below else page.rewrite("remove the line", item.block, "")
+    """A line with a `<private>` tag stays, since the lines below it may be hidden by that tag."""
+    return (
+        None if item.below or has_private(item.block.of(page.text)) else page.rewrite("remove the line", item.block, "")
+    )

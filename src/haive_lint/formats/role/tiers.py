@@ -9,6 +9,7 @@ from haive_lint.formats.markdown import within
 from haive_lint.formats.role.layout import PLACEHOLDER, TIER_TITLES
 from haive_lint.formats.role.page import Page
 from haive_lint.formats.role.sections import Learning, Section, items_in, learnings_in, tier_for
+from haive_lint.formats.withholding import has_private
 from haive_lint.model.fix import Edit, Fix
 from haive_lint.model.text import Span
 
@@ -107,14 +108,14 @@ def check_tiers(page: Page, tiers: Tiers) -> None:
         for each in learnings:
             message = f"a learning with a count of {each.count} belongs under `{TIER_TITLES[tier]}`"
             advice = "role memory moves it there at its next write"
-            fix = None if "<private" in each.item.block.of(page.text).lower() else fixes.get(each.item.line.start)
+            fix = None if has_private(each.item.block.of(page.text)) else fixes.get(each.item.line.start)
             page.add("tier", each.item.content.span, message, advice, fix, subject=page.visible(each.words.span))
 
 
 def _has_more_to_it(page: Page, learning: Learning) -> bool:
     """An ignore comment or private text, which no other learning's fix may carry off."""
-    source = learning.item.block.of(page.text).lower()
-    return "<!--" in source or "<private" in source
+    source = learning.item.block.of(page.text)
+    return "<!--" in source or has_private(source)
 
 
 def _move(page: Page, tiers: Tiers, slot: Span, learnings: list[Learning]) -> Fix:
