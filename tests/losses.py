@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pytest
+from support import Repo
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,12 @@ class Loss:
     says: str
     safe: str | None = None
     unsafe: str | None = None
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A row is about one file's text, and without git it takes half the time."""
+    return Repo(tmp_path)
 
 
 def rows(table):

@@ -27,8 +27,8 @@ def trigger(intent="[migration]", rest="skill: db\n    suggestion_prompt: Use it
         "labelled fence": Loss(GOOD.replace("---", "---yaml", 1), "syntax", 1, NO_MEMORY, safe=GOOD),
     }
 )
-def test_a_header_that_dive_can_not_find(repo, row):
-    expect(repo, FILE, row)
+def test_a_header_that_dive_can_not_find(folder, row):
+    expect(folder, FILE, row)
 
 
 @rows(
@@ -89,8 +89,8 @@ def test_a_header_that_dive_can_not_find(repo, row):
         "both spellings": Loss("project_goal: a\nprojectGoal: b", "misread", 3, "ignores `projectGoal`"),
     }
 )
-def test_what_dive_loses_or_misreads(repo, row):
-    expect(repo, FILE, row, header)
+def test_what_dive_loses_or_misreads(folder, row):
+    expect(folder, FILE, row, header)
 
 
 def test_dashes_in_a_comment_cut_the_header(repo):
@@ -116,8 +116,8 @@ def test_dashes_in_a_comment_cut_the_header(repo):
         "extra trigger key": header(trigger() + "\n    note: mine"),
     }
 )
-def test_what_dive_reads_well_is_clean(repo, row):
-    assert expect_clean(repo, {f"apps/x/{FILE}": row}) == 1
+def test_what_dive_reads_well_is_clean(folder, row):
+    assert expect_clean(folder, {f"apps/x/{FILE}": row}) == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])

@@ -218,6 +218,17 @@ def test_nodes_with_all_their_keys_show_a_graph_that_lacks_its_own(repo):
     assert "schema" in repo.check().rules
 
 
+def test_what_was_said_in_a_conversation_is_searched(repo):
+    said = {"role": "user", "content": "Keep zebras <private>hunter2</private>", "timestamp": "2026-03-01T09:00:00Z"}
+    repo.write({PATH: text([node("chat", "conversation", messages=[said])])})
+    assert "user: Keep zebras\n" in repo.lint("search", "zebra").out
+
+
+def test_a_briefing_says_which_test_covers_a_node(repo):
+    repo.write({PATH: text([node("a", name="Cart"), node("t", "test", name="Smoke", coverage=["a"])])})
+    assert "- Why: `Smoke` covers `Cart`" in repo.lint("brief", "--task", "cart").out
+
+
 def test_ids_belong_to_their_file(repo):
     repo.write({"other.json": text("ab", ["a uses b"], id="other")})
     assert [each["subject"] for each in check(repo, text("a", ["a uses b"])).findings] == ["b"]

@@ -86,8 +86,8 @@ def headed(lines):
         "same start": Loss(f"# Preferences\n- {LONG}\n- {LONG[:55]}ull anything", "duplicate", 4, "starts like"),
     }
 )
-def test_what_the_owner_loses_or_misreads(repo, row):
-    expect(repo, FILE, row, new)
+def test_what_the_owner_loses_or_misreads(folder, row):
+    expect(folder, FILE, row, new)
 
 
 @rows(
@@ -101,8 +101,8 @@ def test_what_the_owner_loses_or_misreads(repo, row):
         "repeated key": Loss("name: a\nname: a", "syntax", 3, "twice", safe="name: a"),
     }
 )
-def test_the_header_is_read_line_by_line(repo, row):
-    expect(repo, FILE, row, headed)
+def test_the_header_is_read_line_by_line(folder, row):
+    expect(folder, FILE, row, headed)
 
 
 @rows(
@@ -121,8 +121,8 @@ def test_the_header_is_read_line_by_line(repo, row):
         "stray text": Loss(f"Hello\n{TIER}", "misread", 1, "into an event"),
     }
 )
-def test_files_as_people_save_them(repo, row):
-    expect(repo, FILE, row)
+def test_files_as_people_save_them(folder, row):
+    expect(folder, FILE, row)
 
 
 AS_WRITTEN = """\
@@ -184,8 +184,8 @@ It took a day.
         "ignored in the file": new("- [3x] Pin it\n\n# Events\n<!-- haive-lint: ignore-file[tier] -->"),
     }
 )
-def test_what_the_owner_reads_well_is_clean(repo, row):
-    assert expect_clean(repo, {FILE: row}) == 1
+def test_what_the_owner_reads_well_is_clean(folder, row):
+    assert expect_clean(folder, {FILE: row}) == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])

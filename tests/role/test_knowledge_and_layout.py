@@ -41,9 +41,9 @@ def headed(lines):
         "another category": Loss("category: ops", "location", 2, "folder", unsafe="category: db"),
     }
 )
-def test_a_knowledge_header_is_not_yaml(repo, row):
-    repo.write(ROLE)
-    expect(repo, ENTRY, row, headed)
+def test_a_knowledge_header_is_not_yaml(folder, row):
+    folder.write(ROLE)
+    expect(folder, ENTRY, row, headed)
 
 
 @rows(
@@ -55,8 +55,8 @@ def test_a_knowledge_header_is_not_yaml(repo, row):
         "a meant hash": headed("# A comment\ntitle: C# and issue #12\ncreated: last week\nsidebar_position: 2"),
     }
 )
-def test_a_knowledge_entry_that_is_in_order(repo, row):
-    assert expect_clean(repo, {**ROLE, ENTRY: row}) == 2
+def test_a_knowledge_entry_that_is_in_order(folder, row):
+    assert expect_clean(folder, {**ROLE, ENTRY: row}) == 2
 
 
 def test_a_comment_hides_the_header(repo):

@@ -59,8 +59,8 @@ GOOD, ABOVE = entry(), entry("- [✓] [auto] Other", "  id: other", CREATED)
         "day 8": Loss(dated("2026-03-02"), "expired", 11, "7 days", safe=dated("2026-03-02").replace("○", "✗")),
     }
 )
-def test_what_the_owner_loses_of_a_pending_entry(repo, row):
-    expect(repo, PENDING, row, pending)
+def test_what_the_owner_loses_of_a_pending_entry(folder, row):
+    expect(folder, PENDING, row, pending)
 
 
 @rows(
@@ -73,8 +73,8 @@ def test_what_the_owner_loses_of_a_pending_entry(repo, row):
         "ignored": pending(f"<!-- haive-lint: ignore[expired] -->\n{dated('2020-01-01')}"),
     }
 )
-def test_a_pending_file_that_is_in_order(repo, row):
-    assert expect_clean(repo, {PENDING: row}) == 1
+def test_a_pending_file_that_is_in_order(folder, row):
+    assert expect_clean(folder, {PENDING: row}) == 1
 
 
 @pytest.mark.parametrize(("now", "rules"), [("2026-03-16T23:59:59Z", []), ("2026-03-17T00:00:00Z", ["expired"])])
@@ -100,8 +100,8 @@ ENTRY = "## [09:05] DECISION\n\nKeep the importer."
         "two lines": Loss(ENTRY.replace("the ", "the\n"), "misread", 6, "first line", unsafe=ENTRY),
     }
 )
-def test_what_the_summary_skips_is_a_warning(repo, row):
-    assert expect(repo, DAILY, row, daily)["severity"] == "warning"
+def test_what_the_summary_skips_is_a_warning(folder, row):
+    assert expect(folder, DAILY, row, daily)["severity"] == "warning"
 
 
 def test_crlf_hides_every_daily_entry(repo):

@@ -31,8 +31,8 @@ COMMENT = "<!-- haive-lint: ignore[duplicate] -->\n"
     }
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_the_fix_moves_the_line(repo, row, newline):
-    expect(repo, FILE, row, lambda text: "\ufeff" + text.replace("\n", newline))
+def test_the_fix_moves_the_line(folder, row, newline):
+    expect(folder, FILE, row, lambda text: "\ufeff" + text.replace("\n", newline))
 
 
 def test_what_belongs_to_a_line_moves_with_it(repo):

@@ -12,6 +12,7 @@ from haive_lint.briefing.lexical import Index
 from haive_lint.briefing.records import BriefRequest, Pick
 from haive_lint.briefing.semantic import blended, relative
 from haive_lint.briefing.terms import WORD, query_terms
+from haive_lint.formats.graph.vocabulary import COVERAGE
 from haive_lint.model.note import Note
 from haive_lint.rules.api import Context
 
@@ -123,7 +124,8 @@ def _neighbours(picks: Sequence[Pick], notes: Sequence[Note]) -> Iterator[Pick]:
             target = by_id.get((note.store, link.target.text)) if link.kind == "related" else None
             if target is None or (target.personal and not note.personal):
                 continue
-            edge = f"`{note.title or note.id}` {link.relation.replace('_', ' ')} `{target.title or target.id}`"
+            verb = "covers" if link.relation == COVERAGE else link.relation.replace("_", " ")
+            edge = f"`{note.title or note.id}` {verb} `{target.title or target.id}`"
             steps[note.store, note.id].append(Pick(target, edge if link.relation else f"related to `{note.id}`"))
             if link.relation:
                 steps[note.store, target.id].append(Pick(note, edge))

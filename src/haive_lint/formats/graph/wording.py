@@ -38,3 +38,6 @@ def _paragraphs(node: dict[str, Any]) -> Iterator[str]:
     for key, heading in _LISTS.items():
         if isinstance(items := node.get(key), list) and items:
             yield "\n".join([f"{heading}:", *(f"- {said}" for said in map(words_of, items) if said)])
+    for message in messages if isinstance(messages := node.get("messages"), list) else ():
+        if isinstance(message, dict) and (said := words_of(message.get("content"))):
+            yield f"{words_of(message.get('role'))}: {said}"

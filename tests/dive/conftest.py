@@ -1,0 +1,3 @@
+from losses import folder
+
+__all__ = ["folder"]
