@@ -59,6 +59,13 @@ def test_a_force_push_whose_old_tip_is_gone(hosted, step):
     assert step(hosted.push("main", "1" * 40, commits=commits)).subjects == ["src/tax.py"]
 
 
+def test_a_pull_request_is_not_blamed_for_what_it_merged_from_a_newer_base(hosted, step):
+    base = {"sha": hosted.repo.git("rev-parse", "main"), "ref": "main"}
+    hosted.repo.commit(BREAK)
+    pull = {"number": 7, "head": {"sha": hosted.on_branch("topic", HARMLESS)}, "base": base}
+    assert step(event("pull_request_target", pull_request=pull)).subjects == []
+
+
 def test_deleting_a_branch_checks_nothing(step):
     done = step(event("push", before="1" * 40, after=NO_COMMIT))
     assert (done.code, done.outputs["errors"]) == (0, "0")

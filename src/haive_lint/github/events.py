@@ -14,6 +14,7 @@ CommitId = Annotated[str, Meta(pattern="^[0-9a-f]{40,64}$")]
 
 class Branch(Struct, frozen=True):
     sha: CommitId
+    ref: str = ""
 
 
 class PullRequest(Struct, frozen=True):

@@ -1,5 +1,7 @@
 """Which commits an event is about."""
 
+from contextlib import suppress
+
 from haive_lint.engine.targets import Commits
 from haive_lint.errors import UsageError
 from haive_lint.github.events import PullRequest
@@ -47,6 +49,11 @@ def _pull_request(job: Job, git: Git, pull: PullRequest) -> Commits:
     head, base = _require(job, git, pull.head.sha), _require(job, git, pull.base.sha)
     if not (fork_point := git.ask("merge-base", base, head)):
         raise UsageError(f"this clone does not show where the pull request left its base; {_FULL_CHECKOUT}")
+    # The event's base can be older than what the branch has merged from it since.
+    with suppress(GitError):
+        tip = pull.base.ref and job.remote(git).branch(pull.base.ref)
+        if tip and (shared := git.ask("merge-base", tip, head)) != head:
+            return Commits(head, _newest(git, fork_point, shared))
     return Commits(head, (fork_point,))
 
 
