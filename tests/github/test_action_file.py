@@ -83,7 +83,11 @@ def test_zizmor_passes_the_action_and_the_workflows():
 def actions(tmp_path_factory):
     """Options that make act take every action from a folder."""
     folder = tmp_path_factory.mktemp("actions")
-    shipped = Repo(PROJECT).git("-c", "safe.directory=*", "ls-files").splitlines()
+    shipped = (
+        Repo(PROJECT)
+        .git("-c", "safe.directory=*", "ls-files", "--cached", "--others", "--exclude-standard")
+        .splitlines()
+    )
     write_files(folder / "own", {path: (PROJECT / path).read_bytes() for path in shipped})
     options = [f"--local-repository={address.REPOSITORY}@{address.TAG}={folder / 'own'}"]
     for name, _, commit in (step["uses"].partition("@") for step in ACTION["runs"]["steps"] if "uses" in step):

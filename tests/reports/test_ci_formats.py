@@ -167,6 +167,20 @@ def test_a_report_over_its_limit_loses_the_mildest_findings(broken, monkeypatch)
     assert (len(results), results[0]["level"]) == (25, "error")
 
 
+def test_a_loop_does_not_quote_the_private_text_of_a_member(repo):
+    repo.lint("init", "--format", "graph")
+    graph = json.loads(repo.read("memory-graphs/project.json"))
+    ids = ["a", "b", "c <private>hunter2</private>"]
+    graph["nodes"] += [{**graph["nodes"][1], "id": each} for each in ids]
+    graph["relationships"] += [
+        {"id": f"r{number}", "fromNodeId": ids[number - 1], "toNodeId": ids[number], "type": "depends_on"}
+        for number in (1, 2, 0)
+    ]
+    repo.write({"memory-graphs/project.json": json.dumps(graph, indent=1)})
+    run = repo.lint("check", "--format", "markdown")
+    assert (run.code, "dependency-cycle" in run.out, "hunter2" in run.out) == (1, True, False)
+
+
 class TestHostileText:
     ODD_PATH = ".ai/memories/team/a,b: c|d\n::warning::\udcff.md"
 

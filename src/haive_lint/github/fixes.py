@@ -12,6 +12,7 @@ from haive_lint.engine.verdict import Scope, Verdict, judge
 from haive_lint.github.job import Job
 from haive_lint.github.posts import BODY_BYTES, Posts
 from haive_lint.model.finding import Finding
+from haive_lint.model.stand_in import is_withheld
 from haive_lint.repo.committing import Author, commit_changes, has_work_of_others
 from haive_lint.repo.git import Git
 from haive_lint.repo.listing import commit_snapshot
@@ -82,7 +83,7 @@ def _body(fixed: list[Finding], prefix: str, files_url: str) -> str:
         f"`haive-lint check --fix` made {counted(len(fixed), 'safe fix', 'safe fixes')}. "
         "Each run writes this branch anew, until someone else commits to it.\n\n"
     )
-    lines = [_line(finding, prefix, files_url) for finding in fixed if not finding.private]
+    lines = [_line(finding, prefix, files_url) for finding in fixed if not is_withheld(finding)]
     return opening + bullets(lines, BODY_BYTES)
 
 

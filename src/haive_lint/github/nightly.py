@@ -11,6 +11,7 @@ from haive_lint.github.job import Job
 from haive_lint.github.outputs import leave_outputs
 from haive_lint.github.posts import BODY_BYTES
 from haive_lint.model.finding import Result
+from haive_lint.model.stand_in import is_withheld
 from haive_lint.repo.git import Git
 from haive_lint.repo.revisions import require_commit
 from haive_lint.reports import staleness, staleness_markdown
@@ -55,7 +56,7 @@ def _withheld(result: Result) -> str:
     left_out = (
         each
         for each in result.findings
-        if each.path in result.personal_files or (each.private and each.severity != "error")
+        if each.path in result.personal_files or (is_withheld(each) and each.severity != "error")
     )
     stand_ins = publishable(replace(result, findings=tuple(left_out))).findings
     lines = dict.fromkeys(brief_prose(f"`{each.rule}`: {each.message}; {each.help}") for each in stand_ins)

@@ -1,9 +1,20 @@
 """What a report says in place of a finding that must not leave the machine."""
 
+import re
+
 from haive_lint.model.finding import Finding
 
+# Alone in a code span, the tag is only being talked about.
+_OPENING_TAG = r"(?i)<private\s*+>(?!`)"
 _WITHHELD_HELP = "it is withheld from reports; run `haive-lint check` on your own machine to see it"
 _TRACKED_HELP = "run `haive-lint check --select personal-committed` to see which, and untrack it with `git rm --cached`"
+
+
+def is_withheld(finding: Finding) -> bool:
+    """A finding can also quote a private block that lies elsewhere, as a loop does with its members."""
+    quoted = (word for each in finding.suggestions for word in (each.value, each.evidence))
+    words = (finding.subject, finding.message, finding.help, finding.fix.title if finding.fix else "", *quoted)
+    return finding.private or any(re.search(_OPENING_TAG, word) for word in words)
 
 
 def stand_in(finding: Finding, number: int, personal: bool) -> Finding:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from haive_lint.model.finding import Finding, Result
-from haive_lint.model.stand_in import stand_in
+from haive_lint.model.stand_in import is_withheld, stand_in
 
 
 def publishable(result: Result) -> Result:
@@ -30,7 +30,7 @@ def fails(finding: Finding, result: Result) -> bool:
 def _public(findings: Sequence[Finding], result: Result, files: frozenset[str]) -> Iterator[Finding]:
     withheld = 0
     for finding in findings:
-        if not finding.private:
+        if not is_withheld(finding):
             # A fix may reach into a personal note, or move a line that holds a private block.
             leaks = any(each.path not in files or "<private" in each.text.lower() for each in finding.replacements)
             yield replace(finding, replacements=()) if leaks else finding

@@ -7,10 +7,10 @@ from itertools import islice
 
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.project import Project
-from haive_lint.formats.withholding import has_private, public
+from haive_lint.formats.withholding import public
 from haive_lint.model.finding import Finding, Result
 from haive_lint.model.note import Note
-from haive_lint.model.stand_in import stand_in
+from haive_lint.model.stand_in import is_withheld, stand_in
 from haive_lint.rules.api import Context
 from haive_lint.rules.support.age import last_attended
 from haive_lint.spelling import counted
@@ -56,7 +56,7 @@ def build_report(project: Project, result: Result | None = None) -> Report:
 def _entries(notes: Sequence[Note], result: Result, context: Context, owners: CodeOwners) -> Iterator[Entry]:
     by_note: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for number, finding in enumerate(result.findings):
-        if not (finding.private or has_private(finding.subject)):
+        if not is_withheld(finding):
             by_note[finding.path, finding.note_id].append(finding)
         elif finding.severity == "error":
             # Left out, it would let a note that can't even be read pass for fresh.
