@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from haive_lint.engine.evaluation import Hit
+from haive_lint.formats.withholding import has_private
 from haive_lint.model.store import Store
 
 
@@ -23,7 +24,7 @@ class Identity(Struct, frozen=True, order=True):
 def identify(hit: Hit) -> Identity:
     """An identity is stored in the baseline, so a subject with private text stands as its hash."""
     subject = hit.problem.subject
-    subject = _digest(subject) if hit.private else subject
+    subject = _digest(subject) if hit.private or has_private(subject) else subject
     return Identity(hit.note.path, hit.rule.name, subject, hit.note.id, hit.note.key)
 
 

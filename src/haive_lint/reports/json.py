@@ -1,8 +1,7 @@
 """The JSON report. Its keys are a public contract."""
 
-import json
-
 from haive_lint.model.finding import Finding, Result
+from haive_lint.reports.escaping import json_text
 
 VERSION = 1
 
@@ -23,7 +22,7 @@ def render(result: Result) -> str:
             for skip in result.skipped
         ],
     }
-    return json.dumps(report, indent=2) + "\n"
+    return json_text(report)
 
 
 def finding_data(finding: Finding) -> dict[str, object]:

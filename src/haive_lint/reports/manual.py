@@ -2,9 +2,9 @@
 
 import difflib
 import inspect
-import json
 from collections.abc import Iterator, Mapping, Sequence
 
+from haive_lint.reports.escaping import json_text
 from haive_lint.rules.api import Example, Rule
 
 
@@ -18,7 +18,7 @@ def rule_table(rules: Sequence[Rule]) -> str:
 
 def rule_data(rules: Sequence[Rule]) -> str:
     rows = [{"name": r.name, "severity": r.severity, "summary": r.summary, "fix": _has_fix(r)} for r in rules]
-    return json.dumps({"version": 1, "rules": rows}, indent=2) + "\n"
+    return json_text({"version": 1, "rules": rows})
 
 
 def rule_book(rules: Sequence[Rule]) -> str:
