@@ -39,12 +39,13 @@ def evaluate(
 ) -> Evaluation:
     """With a `change`, a rule passes over the notes that it says the change can't have affected."""
     evaluation = Evaluation([], [])
+    documents = context.store.documents
     # Whether a suppression is unused depends on every rule's verdict.
-    in_full = {path for path, document in context.store.documents.items() if document.suppressions}
-    in_full |= change.paths if change else context.store.documents.keys()
+    in_full = {path for path, document in documents.items() if change is None or document.suppressions}
+    edited = change.paths if change else frozenset()
     faults: dict[str, list[tuple[Note, Problem]]] = defaultdict(list)
     for note in notes:
-        for fault in note.faults if note.path in in_full else ():
+        for fault in note.faults if note.path in in_full or note.path in edited else ():
             if not is_made_by_checkout(fault.problem, note, context.snapshot):
                 faults[fault.rule].append((note, fault.problem))
     for rule in rules:
@@ -80,7 +81,8 @@ def is_switched_off(rule: str, path: str, context: Context) -> bool:
 
 
 def _is_affected(rule: Rule, note: Note, change: Change | None, context: Context) -> bool:
-    return change is None or rule.affected is None or rule.affected(note, change, context)
+    affected = rule.affected_by_edit if change and note.path in change.paths else rule.affected
+    return change is None or affected is None or affected(note, change, context)
 
 
 def _check(rule: Rule, note: Note, context: Context, skipped: list[Skipped]) -> Iterator[Hit]:

@@ -117,6 +117,8 @@ class Rule(Struct, frozen=True, kw_only=True):
     """Adds what is costly to work out, such as suggestions and a fix. Called only for problems that are shown."""
     applies: Callable[[Note], bool] = is_live
     affected: Callable[[Note, Change, Context], bool] | None = None
-    """Whether a change could give this note a new problem. It only saves time; a changed note is always checked."""
+    """Whether a change to other files could give this note a new problem. It only saves time."""
+    affected_by_edit: Callable[[Note, Change, Context], bool] | None = None
+    """The same, for a change that edits the note's own file too."""
     calendar: bool = False
     """Its verdict depends on the date, so no change is blamed for it."""
