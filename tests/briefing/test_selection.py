@@ -66,6 +66,12 @@ def test_a_note_follows_a_file_that_moved_earlier(repo):
     assert "`tax.py` does not exist; it is now `lib/vat.py`" in repo.lint("brief", "--files", "lib/vat.py").out
 
 
+@pytest.mark.parametrize(("written", "meant"), [("yes", True), ("'true'", True), ("no", False)])
+def test_a_misspelt_request_for_approval_still_stands_out(repo, written, meant):
+    repo.write(note("tax", f"requires_human_approval: {written}"))
+    assert briefed(repo, "--task", "tax")["tax"]["requires_human_approval"] is meant
+
+
 def test_the_note_on_the_edited_symbol_comes_first(repo):
     on = {"a-label": "label", "b-tax": "calc_tax"}
     for slug, symbol in on.items():

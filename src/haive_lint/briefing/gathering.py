@@ -8,7 +8,7 @@ from haive_lint.briefing.focus import Focus
 from haive_lint.briefing.records import SUGGESTIONS, BriefedNote, Briefing, BriefRequest, Pick
 from haive_lint.briefing.selection import choose
 from haive_lint.briefing.snippets import prose_of
-from haive_lint.briefing.trust import Trust, trust_in
+from haive_lint.briefing.trust import Trust, needs_approval, trust_in
 from haive_lint.engine.project import Project
 from haive_lint.engine.targets import take_snapshots
 from haive_lint.errors import UsageError
@@ -67,6 +67,6 @@ def _briefed(pick: Pick, trust: Trust) -> BriefedNote:
         reason=public(pick.reason),
         trust=trust.label,
         warnings=trust.warnings,
-        requires_human_approval=bool(note.extra.get("requires_human_approval")),
+        requires_human_approval=needs_approval(note),
         text=public(prose_of(note)),
     )

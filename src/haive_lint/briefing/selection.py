@@ -12,6 +12,7 @@ from haive_lint.briefing.lexical import Index
 from haive_lint.briefing.records import BriefRequest, Pick
 from haive_lint.briefing.semantic import blended, relative
 from haive_lint.briefing.terms import WORD, query_terms
+from haive_lint.briefing.trust import needs_approval
 from haive_lint.formats.graph.vocabulary import COVERAGE
 from haive_lint.model.note import Note
 from haive_lint.rules.api import Context
@@ -64,7 +65,7 @@ def _candidates(notes: Sequence[Note], request: BriefRequest, focus: Focus, cont
             weight = tie.weight * (0.5 + echoes.get(at, 0.5)) if tie else 0
             score = weight + sum(each.weight for each in (skill, text) if each)
             is_loose = tie and tie.weight < _TELLING and focus.named.isdisjoint(tie.files) and len(reasons) == 1
-            essential = not is_loose or bool(note.extra.get("requires_human_approval"))
+            essential = not is_loose or needs_approval(note)
             yield _Candidate(Pick(note, "; ".join(reasons)), score / (1 + note.stale), essential)
 
 

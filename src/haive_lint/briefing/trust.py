@@ -58,6 +58,12 @@ def trust_in(project: Project, context: Context, notes: Sequence[Note], *, advis
     return [_trust(note, found[note.path, note.id, note.span], context) for note in notes]
 
 
+def needs_approval(note: Note) -> bool:
+    """hAIve rejects a `yes`, but its author still asked for approval."""
+    written = note.written("requires_human_approval").lower()
+    return bool(note.extra.get("requires_human_approval")) or written in ("true", "yes", "y", "on", "1")
+
+
 def _told(problem: Problem) -> str:
     is_certain = problem.fix is not None and problem.fix.safe and len(problem.suggestions) == 1
     return f"{problem.message}; it is now `{problem.suggestions[0].value}`" if is_certain else problem.message
