@@ -54,6 +54,21 @@ def test_drift_names_the_commit_and_is_blamed_on_it_alone(repo):
         ("a.rs", "struct f { a: u8 }", "#[derive(Clone)]\nstruct f { a: u8 }", True),
         ("a.go", "package a\nfunc f() { g(1) }\n", "package a\n\n// Why.\nfunc f() {\n\tg(\n\t\t1,\n\t)\n}\n", False),
         ("A.java", "class A { int f() { return 1; } }", "class A { int f() { return 1; } void f(int a) {} }", False),
+        ("a.py", "def f():\n  return (a,)\n", "def f():\n  return (a)\n", True),
+        ("a.py", "f = f'{a + b}'\n", "f = f'{a - b}'\n", True),
+        ("a.py", "f = 1\n", "f = 1.0\n", True),
+        ("a.py", "f = {'a': 1}\n", "f = {a: 1}\n", True),
+        ("a.py", "f = f'é{a[\"k\"]+b}', u'c' 'd', 0XFF, .5\n", "f = f\"é{a['k'] + b}\", 'cd', 0xFF, 0.5\n", False),
+        ("a.py", "class f(): pass\n", "class f: pass\n", False),
+        ("a.ts", "const f = [{'a': 1.0}, new B, `${c+d}`]", "const f = [{ a: 1 }, new B(), `${c + d}`]", False),
+        ("a.js", "function f() { if (a) b() }", "function f() { if (a) { b() } }", False),
+        ("a.js", "function f() { if (a) b(); c() }", "function f() { if (a) { b(); c() } }", True),
+        ("a.tsx", "const f = <p>a <b/></p>", 'const f = <p>\na{" "}\n{/* c */}\n<b />\n</p>', False),
+        ("a.rs", "#[inline]\nfn f() { g(|a| a + 1) }", "#[inline]\n/// Why.\nfn f() { g(|a| { a + 1 }) }", False),
+        ("a.c", "#define f(a) ((a)+1)\n", "#define f(a) \\\n  ((a) + 1) // Why.\n", False),
+        ("a.rb", "def f()\n  g { |a| h a }\nend\n", "def f\n  g do |a|\n    h(a)\n  end\nend\n", False),
+        ("a.rb", "def f\n <<~A\n  b\n A\nend\n", "def f\n   <<~A\n    b\n   A\nend\n", False),
+        ("a.cs", "class f { int a; }", "class f {\n#region A\nint a;\n#endregion\n}", False),
         ("a.yml", "f: 1\n", "f: 2\n", False),
     ],
 )
@@ -96,6 +111,24 @@ def test_another_encoding_is_no_drift(repo, encoding):
     start(repo)
     repo.write({"src/tax.py": f"# Café\n{TAX}".replace("\n", "\r\n").encode(encoding)})
     assert check(repo).findings == []
+
+
+def test_renaming_its_class_is_no_drift_in_a_method_that_names_the_class(repo):
+    code = "class Cart:\n    def copy(self):\n        return Cart(self.items, self.tax)\n"
+    repo.commit({"a.py": code, **note(["a.py"], ["Cart.copy"])})
+    repo.commit({"a.py": code.replace("Cart", "Basket")})
+    assert fixed(repo) == (["a.py"], ["Basket.copy"])
+    assert check(repo).findings == []
+
+
+def test_a_second_review_at_the_same_moment_counts(repo):
+    start(repo)
+    for digits in "345":
+        repo.commit({"src/tax.py": TAX.replace("2", digits)})
+        assert check(repo).rules == ["anchor-drift"]
+        repo.lint("verify", MEMORY_ID)
+        repo.commit()
+        assert check(repo).findings == []
 
 
 def test_a_change_that_was_taken_back_is_no_drift(repo):

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-Role = Literal["function", "type", "value", "field", "scope"]
+Role = Literal["function", "type", "value", "field", "scope", "block"]
 """A `value` inside a function is a local, and no definition. A `field` is one that a constructor gives its type.
-A `scope` only qualifies what it holds."""
+A `scope` only qualifies what it holds. A `block` is the body of a function with no name."""
 Pattern = dict[str, Any]
 """An ast-grep rule."""
 
@@ -22,6 +22,8 @@ class Form(Struct, frozen=True):
     owner: str = ""
     """The way to the type that it belongs to, where that does not enclose it."""
     only: Pattern = {}
+    reopens: Pattern = {}
+    """Where it matches, the node only adds to a type that is defined elsewhere."""
 
 
 class Language(Struct, frozen=True):
@@ -35,6 +37,10 @@ class Language(Struct, frozen=True):
     """Nodes that belong to the one definition they hold, such as its decorators."""
     attributes: tuple[str, ...] = ()
     """Nodes that belong to the definition that follows them."""
+    padding: tuple[Pattern, ...] = ()
+    """Nodes that mean nothing, which formatters add and drop."""
+    quoted_names: tuple[Pattern, ...] = ()
+    """Strings that mean the same without their quotes."""
 
 
 def _forms(role: Role, kinds: str, name: str = "name", owner: str = "", **only: Any) -> dict[str, Form]:
@@ -49,6 +55,10 @@ def _has(field: str, kinds: str) -> Pattern:
     return {"field": field, "any": list(_any_of(kinds))}
 
 
+def _empty(kind: str, parent: str) -> Pattern:
+    return {"kind": kind, "regex": r"^\(\s*\)$", "inside": {"kind": parent}}
+
+
 _IN_INIT = {"kind": "function_definition", "stopBy": "end", "has": {"field": "name", "regex": "^__init__$"}}
 _ASSIGNED_IN_INIT = {"kind": "assignment", "field": "left", "inside": _IN_INIT}
 _PYTHON = Language(
@@ -57,11 +67,12 @@ _PYTHON = Language(
     ".py .pyi",
     _forms("function", "function_definition")
     | _forms("type", "class_definition")
-    | _forms("value", "assignment", "left", has=_has("left", "identifier pattern_list"))
+    | _forms("value", "assignment", "left", has=_has("left", "identifier pattern_list tuple_pattern"))
     | _forms("value", "type_alias_statement", "left")
     | _forms("field", "attribute", "attribute", regex=r"^self\.\w+$", inside=_ASSIGNED_IN_INIT),
     comments=(*_any_of("comment line_continuation"), {"kind": "expression_statement", "has": {"kind": "string"}}),
     wrappers=("decorated_definition", "assignment"),
+    padding=(_empty("argument_list", "class_definition"),),
 )
 
 _JS_FUNCTIONS = "arrow_function function_expression generator_function class"
@@ -73,10 +84,19 @@ _JS_FORMS = (
     | _forms("function", "assignment_expression", "left", any=[{"has": _has("right", _JS_FUNCTIONS)}, _JS_EXPORT])
     | _forms("function", "function_expression", inside={"any": list(_any_of("arguments export_statement"))})
     | _forms("type", "class_declaration")
+    | _forms("block", "statement_block", inside={"any": list(_any_of("arrow_function function_expression"))})
     | {"variable_declarator": Form("value", only={"not": _JS_IMPORT})}
 )
+_JS_PADDING = (_empty("arguments", "new_expression"),)
+_JSX_PADDING = (*_JS_PADDING, {"kind": "jsx_expression", "regex": r"""(?s)^\{\s*(" "|' '|/\*.*\*/)\s*\}$"""})
+_JS_KEYS = ({"kind": "string", "inside": {"kind": "pair", "field": "key"}},)
 _JAVASCRIPT = Language(
-    "javascript", "javascript", ".js .jsx .mjs .cjs", _JS_FORMS | _forms("value", "field_definition", "property")
+    "javascript",
+    "javascript",
+    ".js .jsx .mjs .cjs",
+    _JS_FORMS | _forms("value", "field_definition", "property"),
+    padding=_JSX_PADDING,
+    quoted_names=_JS_KEYS,
 )
 _TYPESCRIPT = Language(
     "typescript",
@@ -90,6 +110,8 @@ _TYPESCRIPT = Language(
     | _forms("value", "property_identifier", "", inside={"kind": "enum_body"})
     | _forms("field", "required_parameter", "pattern", regex=r"^(public|private|protected|readonly)\s"),
     attributes=("decorator",),
+    padding=_JS_PADDING,
+    quoted_names=_JS_KEYS,
 )
 
 _GO = Language(
@@ -99,7 +121,8 @@ _GO = Language(
     _forms("function", "function_declaration method_elem")
     | _forms("function", "method_declaration", owner="receiver >parameter_declaration type")
     | _forms("type", "type_spec type_alias")
-    | _forms("value", "const_spec var_spec field_declaration"),
+    | _forms("value", "const_spec var_spec field_declaration")
+    | _forms("block", "func_literal"),
 )
 
 _RUST = Language(
@@ -137,7 +160,8 @@ _KOTLIN = Language(
     | _forms("type", "class_declaration object_declaration type_alias", ">type_identifier")
     | _forms("value", "property_declaration", ">variable_declaration >simple_identifier")
     | _forms("value", "enum_entry", ">simple_identifier")
-    | _forms("value", "class_parameter", ">simple_identifier", has={"kind": "binding_pattern_kind"}),
+    | _forms("value", "class_parameter", ">simple_identifier", has={"kind": "binding_pattern_kind"})
+    | _forms("block", "anonymous_initializer secondary_constructor lambda_literal getter setter"),
     comments=_any_of("line_comment multiline_comment"),
 )
 
@@ -156,6 +180,7 @@ _CPP_FORMS = (
     | _forms("type", "class_specifier", has={"kind": "field_declaration_list"})
     | _forms("type", "alias_declaration concept_definition")
     | _forms("scope", "namespace_definition")
+    | _forms("block", "lambda_expression")
 )
 _CPP = Language("cpp", "c", ".cc .cpp .cxx .c++", _CPP_FORMS, wrappers=("template_declaration",))
 # A prototype is all that a header says of a function. In any other file it only keeps the word.
@@ -171,6 +196,7 @@ _CSHARP = Language(
     | _forms("value", "field_declaration event_field_declaration", ">variable_declaration >variable_declarator name")
     | _forms("value", "enum_member_declaration")
     | _forms("value", "parameter", inside={"inside": {"kind": "record_declaration"}, "kind": "parameter_list"}),
+    padding=_any_of("preproc_region preproc_endregion"),
 )
 
 _RUBY = Language(
@@ -181,6 +207,7 @@ _RUBY = Language(
     | _forms("type", "class module")
     | _forms("value", "assignment", "left", has=_has("left", "constant"))
     | _forms("value", "call", "arguments >simple_symbol", regex=r"^attr_(reader|writer|accessor)\b"),
+    padding=(_empty("method_parameters", "method"), _empty("argument_list", "call")),
 )
 
 _PHP = Language(
@@ -199,9 +226,11 @@ _SWIFT = Language(
     "swift",
     ".swift",
     _forms("function", "function_declaration protocol_function_declaration", ">simple_identifier")
-    | _forms("type", "class_declaration protocol_declaration typealias_declaration", ">type_identifier|>user_type")
+    | _forms("type", "protocol_declaration typealias_declaration", ">type_identifier")
+    | {"class_declaration": Form("type", ">type_identifier|>user_type", reopens={"has": {"kind": "user_type"}})}
     | _forms("value", "property_declaration protocol_property_declaration", ">pattern >simple_identifier")
-    | _forms("value", "enum_entry"),
+    | _forms("value", "enum_entry")
+    | _forms("block", "init_declaration deinit_declaration computed_property lambda_literal"),
     comments=_any_of("comment multiline_comment"),
 )
 
@@ -209,7 +238,7 @@ LANGUAGES = (
     _PYTHON,
     _JAVASCRIPT,
     _TYPESCRIPT,
-    replace(_TYPESCRIPT, grammar="tsx", endings=".tsx"),
+    replace(_TYPESCRIPT, grammar="tsx", endings=".tsx", padding=_JSX_PADDING),
     _GO,
     _RUST,
     _JAVA,

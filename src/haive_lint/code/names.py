@@ -8,6 +8,7 @@ _SEPARATOR = re.compile(r"::|->|[.#\\]")
 _NAME = r"[$#~@]?[\w$]++[?!=]?"
 _QUALIFIED = re.compile(rf"(?P<names>{_NAME}(?:(?:::|->|[.#\\]){_NAME})*+)(?P<call>\(.*\))?")
 _GO_RECEIVER = re.compile(r"\(\*?(\w+)\)(?=\.)")
+_TYPE_PARAMETERS = re.compile(r"(?<=\w)<[\w', ]++>")
 _ARGUMENTS = re.compile(r"[<\[][^<\[\]>]*+[>\]]")
 _MARKS = "$#:*&@`'\" "
 _NO_CONTAINERS = frozenset(("prototype", "exports", "module", "this", "self", "window", "globalThis"))
@@ -33,7 +34,7 @@ class Symbol(Struct, frozen=True):
 
 def read_symbol(text: str) -> Symbol:
     text = text.strip()
-    match = _QUALIFIED.fullmatch(_GO_RECEIVER.sub(r"\1", text))
+    match = _QUALIFIED.fullmatch(_TYPE_PARAMETERS.sub("", _GO_RECEIVER.sub(r"\1", text)))
     parts = name_parts(match["names"]) if match else ()
     return Symbol(text, parts[:-1], parts[-1]) if parts else Symbol(text, (), text)
 

@@ -1,6 +1,6 @@
 """The definitions in one file, from its syntax tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -14,8 +14,9 @@ if TYPE_CHECKING:
 
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
 _BODIES = ("function_body", "accessor_list")
-_NAME_LISTS = ("pattern_list", "object_pattern", "array_pattern")
+_NAME_LISTS = ("pattern_list", "tuple_pattern", "object_pattern", "array_pattern")
 _BOUND_NAMES = ("identifier", "shorthand_property_identifier_pattern")
+_CLOSERS = ("}", ")", "]", "end")
 _BARE_DECLARATORS = ("reference_declarator", "parenthesized_declarator")
 
 
@@ -45,12 +46,17 @@ def parse(text: str, language: Language) -> "SgNode":
 def read_outline(text: str, language: Language) -> Outline:
     root = parse(text, language)
     definitions = tuple(definition for definition, _ in find_definitions(root, language))
-    return Outline(_without_comments(text, root, language), definitions, root.find(kind="ERROR") is not None)
+    return Outline(_without_comments(text, root, language), definitions, _has_errors(root))
+
+
+def _has_errors(root: "SgNode") -> bool:
+    """Where a block is never closed, the parser makes up an empty token for its end and reports no error."""
+    return root.find(kind="ERROR") is not None or any(each.kind() in _CLOSERS for each in root.find_all(regex="^$"))
 
 
 def _without_comments(text: str, root: "SgNode", language: Language) -> str:
     pieces, done = [], 0
-    for span in map(span_of, find_comments(root, language)):
+    for span in map(span_of, find_any(root, language.comments)):
         if span.start >= done:
             blank = "\n".join(" " * len(line) for line in span.of(text).split("\n"))
             pieces += [text[done : span.start], blank]
@@ -58,20 +64,19 @@ def _without_comments(text: str, root: "SgNode", language: Language) -> str:
     return "".join(pieces) + text[done:]
 
 
-def find_comments(root: "SgNode", language: Language) -> list["SgNode"]:
-    return _find_any(root, list(language.comments))
-
-
 def find_definitions(root: "SgNode", language: Language) -> Iterator[tuple[Definition, list["SgNode"]]]:
     """Each definition in order, with the nodes that make it up."""
     enclosing: list[tuple[int, tuple[str, ...], bool]] = []
-    for node in _find_any(root, [{"kind": kind, **form.only} for kind, form in language.forms.items()]):
+    for node in find_any(root, [{"kind": kind, **form.only} for kind, form in language.forms.items()]):
         form, span = language.forms[node.kind()], span_of(node)
         while enclosing and enclosing[-1][0] <= span.start:
             enclosing.pop()
         _, outer, in_function = enclosing[-1] if enclosing else (0, (), False)
         role = _role(node, form)
         if role == "value" and in_function:
+            continue
+        if role == "block":
+            enclosing.append((span.end, outer, True))
             continue
         if role == "field" and in_function:
             outer = outer[:-1]
@@ -96,11 +101,13 @@ def span_of(node: "SgNode") -> Span:
     return Span(extent.start.index, extent.end.index)
 
 
-def _find_any(root: "SgNode", patterns: list[Any]) -> list["SgNode"]:
-    return root.find_all(any=patterns)
+def find_any(root: "SgNode", patterns: Sequence[Any]) -> list["SgNode"]:
+    return root.find_all(any=list(patterns)) if patterns else []
 
 
 def _role(node: "SgNode", form: Form) -> Role:
+    if form.reopens and node.matches(**form.reopens):
+        return "scope"
     value = node.field("value") if form.role == "value" else None
     return "function" if value and value.kind() in _FUNCTION_VALUES else form.role
 
@@ -118,8 +125,11 @@ def _body_at(node: "SgNode", role: Role, name: Span) -> int:
 def _with_trimmings(node: "SgNode", language: Language) -> list["SgNode"]:
     parent = node.parent() if language.wrappers else None
     nodes = [parent if parent and parent.kind() in language.wrappers else node]
-    while language.attributes and (before := nodes[0].prev()) and before.kind() in language.attributes:
-        nodes.insert(0, before)
+    before = nodes[0].prev() if language.attributes else None
+    while before and (before.kind() in language.attributes or before.kind().endswith("comment")):
+        if before.kind() in language.attributes:
+            nodes.insert(0, before)
+        before = before.prev()
     return nodes
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from haive_lint.engine.evaluation import Hit
 from haive_lint.engine.project import Project
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.errors import UsageError
-from haive_lint.formats.dates import utc_timestamp
+from haive_lint.formats.dates import iso_date, utc_timestamp
 from haive_lint.formats.decoding import decode
 from haive_lint.formats.edits import newline_of, set_field
 from haive_lint.formats.haive.layout import NAME
@@ -23,7 +24,7 @@ from haive_lint.rules.api import Context
 from haive_lint.spelling import did_you_mean
 
 _ANCHOR_RULES = ("anchor-path", "anchor-symbol")
-_REVIEW = re.compile(r"<!--\s*+haive-lint:\s*+reviewed\b[^<>]*+>")
+_REVIEW = re.compile(r"<!--\s*+haive-lint:\s*+reviewed\b\s*+([\w:.+-]*+)[^<>]*+>")
 
 
 class Verification(Struct, frozen=True):
@@ -75,17 +76,25 @@ def _stamped(note: Note, project: Project, context: Context) -> bytes:
         raise UsageError(f"`{note.id}` is {note.status}; change its status first if it is true again")
     if why := why_not_writable(project.root, note.path):
         raise UsageError(f"{note.path} can't be written, as {why}")
-    decoded, stamp = decode(context.snapshot.read(note.path)), utc_timestamp(project.now)
+    decoded = decode(context.snapshot.read(note.path))
     text = decoded.text
-    edits = [set_field(note.path, text, "verified_at", stamp, "single")]
+    edits = [set_field(note.path, text, "verified_at", utc_timestamp(project.now), "single")]
     if note.stale:
         edits.append(set_field(note.path, text, "status", "validated"))
         if reason := note.fields.get("stale_reason"):
             edits.append(Edit(note.path, reason.span, "null"))
     if None in edits or decoded.encoding is None:
         raise UsageError(f"{note.path} has a header that can't be edited; set `verified_at` by hand")
-    review = _review_edits(note, text, f"<!-- haive-lint: reviewed {stamp} -->")
+    review = _review_edits(note, text, _new_mark(text, project.now))
     return spliced(text, [*filter(None, edits), *review]).encode(decoded.encoding)
+
+
+def _new_mark(text: str, now: datetime) -> str:
+    """A review has to change the body, even if `--now` gives it the time of the last one."""
+    stamps = map(iso_date, _REVIEW.findall(text))
+    same_second = [stamp for stamp in stamps if stamp and now <= stamp < now + timedelta(seconds=1)]
+    moment = max(same_second) + timedelta(milliseconds=1) if same_second else now
+    return f"<!-- haive-lint: reviewed {utc_timestamp(moment)} -->"
 
 
 def _review_edits(note: Note, text: str, mark: str) -> list[Edit]:
