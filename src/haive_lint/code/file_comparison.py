@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 
 from haive_lint.code.likeness import (
@@ -13,7 +13,7 @@ from haive_lint.code.likeness import (
     take_print,
     words_in,
 )
-from haive_lint.code.shuffle import Shuffle, stem_of, worth_reading
+from haive_lint.code.shuffle import Shuffle, grouped, stem_of, worth_reading
 from haive_lint.code.sources import Sources
 from haive_lint.repo.graph import Edge
 from haive_lint.repo.history import History
@@ -51,14 +51,9 @@ class FileComparison:
             return score == 1 and (shuffle.is_one_for_one or shuffle.moved_along(old, new))
         if score == 1 or (score >= _SURE_NAMESAKE and shuffle.moved_along(old, new)):
             return True
-        stem = stem_of(new)
         # Where many files are called `index` or `route`, sharing that name proves nothing.
-        namesakes = self._stayed(
-            (path for path in self._history.graph.touching if stem in path.casefold() and stem_of(path) == stem),
-            edge,
-            shuffle,
-        )
-        keeps_its_name = stem_of(old) == stem and not namesakes
+        namesakes = self.namesakes(new, edge, shuffle)
+        keeps_its_name = stem_of(old) == stem_of(new) and not namesakes
         if score < (_SURE_NAMESAKE if keeps_its_name else _SURE):
             return False
         # Two files from one template are alike too, but they define different things.
@@ -72,6 +67,14 @@ class FileComparison:
         return all(
             likeness(self.print(each, neighbours[each]), self.print(new, after)) < score - _AS_ALIKE for each in closest
         )
+
+    def namesakes(self, path: str, edge: Edge, shuffle: Shuffle) -> dict[str, str]:
+        """The files of the same name that a commit left in place, with their blobs."""
+        return self._stayed(self._ever_by_stem.get(stem_of(path), ()), edge, shuffle)
+
+    @cached_property
+    def _ever_by_stem(self) -> dict[str, list[str]]:
+        return grouped((stem_of(path), path) for path in self._history.graph.touching)
 
     def _stayed(self, paths: Iterable[str], edge: Edge, shuffle: Shuffle) -> dict[str, str]:
         blobs = ((path, self._history.blob(edge[0], path)) for path in paths if path not in shuffle.removed)

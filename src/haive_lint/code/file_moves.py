@@ -6,6 +6,7 @@ from haive_lint.code.likeness import (
     has_substance,
     likeness,
     share_within,
+    take_print,
 )
 from haive_lint.code.shuffle import Shuffle, nearest_first, stem_of
 from haive_lint.code.sources import Sources
@@ -90,8 +91,10 @@ class FileMoves(Quarry):
             alone = len(namesakes) == 1 == len(shuffle.removed_by_stem[stem_of(old)])
             best = nearest_first(namesakes or copies, old)
             return [_moved(new, edge, "same content", alone and telling, 1) for new in best[:_SHORTLIST]]
-        lone_move = shuffle.is_one_for_one and bool(text and text.strip())
-        certain = len(copies) == 1 and (telling or lone_move)
+        # A licence or a config that other folders hold too is deleted with one folder and added with another.
+        is_boilerplate = blob in self.compare.namesakes(old, edge, shuffle).values()
+        is_its_own = bool(telling or take_print(text or "").words) and not (is_boilerplate and len(shuffle.removed) > 1)
+        certain = len(copies) == 1 and (is_its_own or (shuffle.is_one_for_one and bool(text and text.strip())))
         certain = certain and bool(namesakes or not self._has_edited_namesake(old, shuffle))
         best = sorted(nearest_first(copies, old), key=lambda new: new not in namesakes)
         return [_moved(new, edge, "same content", certain, 1) for new in best[:_SHORTLIST]]

@@ -66,14 +66,18 @@ def _is_sure(match: Match, stand_ins: set[str]) -> bool:
     if match.rival >= (1 if score == 1 else score - _CLEAR_LEAD) and not (match.same_name and match.same_type):
         return False
     if match.same_name:
-        if match.at_home and (old.owner == match.new.owner or score >= _SURE_IN_SAME_TYPE):
-            return True
+        if match.same_owner:
+            return old.owner == match.new.owner or score >= _SURE_IN_SAME_TYPE
         if match.same_type:
             return score >= _SURE_IN_SAME_TYPE
         return score >= _SURE_ELSEWHERE if old.has_substance else score == 1 and not old.owner
     called = match.new.name in stand_ins
     if score == 1:
+        if called:
+            return old.has_substance or match.at_home
+        if old.definition.role in ("value", "field") and old.is_short:
+            return old.has_substance and match.same_owner and match.template < 1
         # Within one file, a function as short as `return x + 1` is hardly replaced by another with the same body.
         is_telling = old.definition.role == "function" and old.body.words.total() > 1
-        return old.has_substance or (match.at_home and (called or is_telling))
+        return old.has_substance or (match.same_owner and is_telling and match.template < 1)
     return called and old.has_substance and score >= _SURE_WITH_CALLERS and match.template < score

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from haive_lint.code.likeness import Print, as_percent, likeness, take_print
+from haive_lint.code.likeness import Print, as_percent, likeness, overlap, take_print
 from haive_lint.code.names import Symbol
 from haive_lint.code.outline import Definition
 from haive_lint.code.shuffle import stem_of
@@ -15,6 +16,8 @@ from haive_lint.code.trail import Place
 
 _WORTH_RIVALS = 0.3
 _MOST_WEIGHED = 12
+_MOST_MEMBERS = 0.5
+_LONGEST_IDIOM = 6
 _HALF_A_LONG_LINE = 200
 
 
@@ -52,6 +55,11 @@ class Piece:
     def has_substance(self) -> bool:
         return self.body.has_substance
 
+    @property
+    def is_short(self) -> bool:
+        """So short that it may be an idiom, such as a logger or the seconds in a day."""
+        return self.body.words.total() <= _LONGEST_IDIOM
+
     def likeness_to(self, other: "Piece") -> float:
         """A function `total` may keep its local `total` through a rename, so both names are masked in both."""
         if self.name in other.print.words or other.name in self.print.words:
@@ -71,6 +79,8 @@ class Match(Struct, frozen=True):
     """How like the new one is to a definition that is still there."""
     took_over: bool = False
     """The new one's name was there before, with other code."""
+    same_owner: bool = False
+    """At home, both belong to no type or to one type, which may have been renamed."""
 
     @property
     def same_name(self) -> bool:
@@ -135,11 +145,33 @@ class Pieces:
             ]
             gone = [score for score, each in rivals if each.name == new.name or each.name not in names]
             template = max((score for score, _ in rivals), default=0)
-            yield Match(match.old, new, match.score, path == home, max(gone, default=0), template, new not in fresh)
+            yield replace(
+                match,
+                at_home=path == home,
+                rival=max(gone, default=0),
+                template=template,
+                took_over=new not in fresh,
+                same_owner=path == home and _is_same_owner(match, before, present),
+            )
 
     def _read(self, path: str, blob: str) -> list[Piece]:
         outline = self._sources.outline(path, blob) if blob else None
         return [Piece(path, blob, each, outline.code) for each in outline.definitions] if outline else []
+
+
+def _is_same_owner(match: Match, before: list[Piece], present: list[Piece]) -> bool:
+    """A type was renamed if it is gone, and another has most of its members."""
+
+    def members(owner: str, pieces: list[Piece]) -> frozenset[str]:
+        return frozenset(
+            "" if piece.name in (old.name, new.name) else piece.name for piece in pieces if piece.owner == owner
+        )
+
+    old, new = match.old, match.new
+    if old.owner == new.owner:
+        return True
+    is_gone = all(old.owner not in (piece.owner, piece.name) for piece in present)
+    return is_gone and overlap(members(old.owner, before), members(new.owner, present)) > _MOST_MEMBERS
 
 
 def _new_among(present: list[Piece], before: list[Piece]) -> Iterator[Piece]:

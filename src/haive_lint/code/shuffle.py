@@ -19,16 +19,16 @@ class Shuffle:
         self.removed = {path: before for path, (before, after) in changes.items() if not after}
         self.added = {path: after for path, (before, after) in changes.items() if not before}
         self.edited = {path: blobs for path, blobs in changes.items() if all(blobs)}
-        self.removed_by_blob = _grouped((blob, path) for path, blob in self.removed.items())
-        self.added_by_stem = _grouped((stem_of(path), path) for path in self.added)
-        self.removed_by_stem = _grouped((stem_of(path), path) for path in self.removed)
+        self.removed_by_blob = grouped((blob, path) for path, blob in self.removed.items())
+        self.added_by_stem = grouped((stem_of(path), path) for path in self.added)
+        self.removed_by_stem = grouped((stem_of(path), path) for path in self.removed)
         self._fingerprint = fingerprint
 
     @cached_property
     def added_by_blob(self) -> dict[str, list[str]]:
         """A file that git has not stored yet must be read to know its blob, so of very many only namesakes are."""
         few = len(self.added) <= _MOST_READ
-        return _grouped(
+        return grouped(
             (self._fingerprint(blob) if few or stem_of(path) in self.removed_by_stem else blob, path)
             for path, blob in self.added.items()
         )
@@ -88,7 +88,7 @@ def _folder_move(old: str, new: str) -> tuple[str, str]:
     return "/".join(source), "/".join(target)
 
 
-def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for key, path in pairs:
         groups[key].append(path)

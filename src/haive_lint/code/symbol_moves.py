@@ -103,9 +103,16 @@ class SymbolMoves(Quarry):
         if remains:
             matches = [match for match in matches if match.score >= _HEIR and match.place(symbol) != place]
         chosen, certain = verdict(matches, stand_ins)
+        certain = certain and not self._is_boilerplate(chosen[0], edge)
         if not chosen and not remains:
             chosen = self._namesakes(olds, edge[1])
         return [describe(match, symbol, edge[1], certain, chosen[0]) for match in chosen]
+
+    def _is_boilerplate(self, match: Match, edge: Edge) -> bool:
+        """What other files had as well, such as `logger = getLogger(__name__)`, may be dropped here and added there."""
+        if match.at_home or match.same_type or not match.old.is_short:
+            return False
+        return any(twin.score == 1 for twin in self._namesakes([match.old], edge[0]))
 
     def _went_along(self, olds: list[Piece], place: Place, blob: str) -> bool:
         """Whether it is in its file as it was. A syntax error can hide a definition that is still there."""

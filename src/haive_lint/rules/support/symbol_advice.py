@@ -68,9 +68,8 @@ def _best_trail(note: Note, symbol: Value, context: Context) -> tuple[str, Trail
     if not history.available:
         return "", Trail()
     start = anchored_at(note, symbol, context)
-    files = list(
-        dict.fromkeys([*files_ever_anchored(note, context), *map(note.from_root, start.version.anchored("paths"))])
-    )
+    earlier = (file for path in start.version.anchored("paths") for file in history.ever_named(note.from_root(path)))
+    files = list(dict.fromkeys([*files_ever_anchored(note, context), *earlier]))
     definers = [
         file for file in files if start.commit and presence(history, file, symbol.text, start.commit) == "defined"
     ]
