@@ -120,3 +120,37 @@ def test_a_target_that_still_runs_is_not_dead(repo, after):
     repo.commit({"Makefile": "test-unit:\n\tpytest\n", "AGENTS.md": "`make test-unit`\n"})
     repo.commit(after)
     assert repo.check().findings == []
+
+
+@pytest.mark.parametrize("name", ["calc_tax", "checkout"])
+def test_a_function_is_followed_however_it_is_shown(repo, name):
+    text = "Use `{0}`. Never skip {0}() here. Write `total = await {0}(order)`.\n"
+    repo.commit({"tax.py": FUNCTION.format(name), "AGENTS.md": text.format(name)})
+    repo.commit({"tax.py": FUNCTION.format("pay")})
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == text.format("pay")
+
+
+def test_a_plain_word_must_have_been_what_it_is_written_as(repo):
+    code = "export const TIMEOUT = 3;\nconst theme = 1;\nexport function Cart() {}\nexport function Page() {}\n"
+    repo.commit({"a.ts": code, "AGENTS.md": "`TIMEOUT`, `theme`, `<Cart />`. Wrap it in the `Page` component.\n"})
+    repo.commit({"a.ts": None})
+    assert subjects(repo.check()) == ["TIMEOUT", "Cart", "Page"]
+
+
+@pytest.mark.parametrize("program, new", [("pnpm", "publish"), ("bun", "test"), ("yarn", "check")])
+def test_a_fix_never_turns_a_script_into_the_manager_s_own_command(repo, program, new):
+    repo.commit({"package.json": package(ship="vite"), "AGENTS.md": f"Run `{program} ship`.\n"})
+    repo.commit({"package.json": package(**{new: "vite"})})
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == f"Run `{program} run {new}`.\n"
+
+
+def test_commands_with_no_backticks(repo):
+    text = "Use npm run {0}. To check, run make {1}. Then make lint pass.\n"
+    repo.commit(
+        {"package.json": package(dev="a"), "Makefile": "lint:\n\truff\n", ".cursorrules": text.format("dev", "lint")}
+    )
+    repo.commit({"package.json": package(serve="a"), "Makefile": "check:\n\truff\n"})
+    repo.check("--fix")
+    assert repo.read(".cursorrules") == text.format("serve", "check")

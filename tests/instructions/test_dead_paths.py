@@ -202,3 +202,45 @@ def test_a_folder_s_own_notes_may_call_its_files_by_name(repo):
     repo.commit({"docs/state.md": CODE, "docs/AGENTS.md": "Keep `state.md` short; link to `./state.md`.\n"})
     repo.move("docs/state.md", "docs/agents/state.md")
     assert subjects(repo.check()) == ["./state.md"]
+
+
+def test_an_ordinary_instruction_is_not_taken_for_an_example(repo):
+    text = """\
+For examples, see `{0}.py`. If you would like other totals, edit `{0}.py`. Naming rules live in `{0}.py`.
+Instead of guessing read `src/{0}.py`. Run `git add src/{0}.py`. Read `@src/{0}.py` and #file:src/{0}.py too.
+"""
+    examples = "Use short names (e.g. `b_test.py` or `a.py`). Test naming: `a.py`.\n"
+    repo.commit({"src/a.py": CODE, "AGENTS.md": text.format("a") + examples})
+    repo.move("src/a.py", "src/c.py")
+    assert repo.check("--fix").findings == []
+    assert repo.read("AGENTS.md") == text.format("c") + examples
+
+
+def test_a_folder_s_bare_name_and_a_glob_with_alternatives_are_followed(repo):
+    files = {
+        "AGENTS.md": "The backend is in the `{0}` folder. Lint `{0}/**/*.{{py,pyi}}`.\n",
+        ".cursor/rules/api.mdc": "---\nglobs: {0}/**/*.{{py,pyi}}\n---\nValidate input.\n",
+    }
+    repo.commit({"server/a.py": CODE, **{path: text.format("server") for path, text in files.items()}})
+    repo.move("server", "backend")
+    assert len(repo.check("--staged", "--fix").findings) == 0
+    assert [repo.read(path) for path in files] == [text.format("backend") for text in files.values()]
+
+
+def test_no_safe_fix_makes_a_sentence_name_one_file_twice(repo):
+    repo.commit({"src/a.py": CODE, "AGENTS.md": "We will move `src/a.py` to `src/b.py`.\n"})
+    repo.move("src/a.py", "src/b.py")
+    assert [each["fix"] for each in repo.check().findings] == ["unsafe"]
+
+
+def test_a_namesake_at_the_root_does_not_hide_a_nested_file_s_loss(repo):
+    files = {"web/src/a.py": CODE, "src/a.py": "A = 1\n", "src/b.py": "B = 1\n"}
+    repo.commit({**files, "web/AGENTS.md": "Edit `src/a.py`, and the root's `src/b.py`.\n"})
+    repo.commit({"web/src/a.py": None})
+    assert subjects(repo.check()) == ["src/a.py"]
+
+
+def test_a_name_that_several_files_had_may_mean_one_that_is_left(repo):
+    repo.commit({"SOUL.md": "a\n", "bots/x/SOUL.md": "b\n", "AGENTS.md": "Each has a `SOUL.md`. See `./SOUL.md`.\n"})
+    repo.commit({"SOUL.md": None})
+    assert subjects(repo.check()) == ["./SOUL.md"]

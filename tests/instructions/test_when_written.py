@@ -125,3 +125,32 @@ def test_without_git_only_links_are_checked(tmp_path):
     folder = Repo(tmp_path)
     folder.write({"AGENTS.md": SENTENCE + "See [the guide](docs/guide.md), `calcTax` and `make all`.\n"})
     assert folder.check("--root", tmp_path).rules == ["broken-link"]
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        (SENTENCE, SENTENCE + "\nRead `src/a.py` first.\n"),
+        ("Ask the server instead of `src/a.py`.\n", SENTENCE),
+        ("<!-- haive-lint: ignore[dead-reference] -->\n" + SENTENCE, SENTENCE),
+    ],
+)
+def test_an_edit_that_makes_a_dead_claim_is_blamed(repo, before, after):
+    repo.commit({"src/a.py": "A = 1\n", "AGENTS.md": before})
+    repo.commit({"src/a.py": None})
+    repo.commit({"AGENTS.md": after})
+    assert paths(repo.check("--since", "HEAD~")) == ["AGENTS.md"]
+
+
+def test_an_edit_that_claims_nothing_new_reads_no_history(broken, tmp_path):
+    broken.git("clone", "-q", "--depth=2", broken.root.as_uri(), tmp_path / "shallow")
+    clone = Repo(tmp_path / "shallow")
+    clone.write({"CLAUDE.md": "Be brief.\n\n" + SENTENCE})
+    clone.git("add", "-A")
+    assert ("shallow," in clone.check().err, "shallow," in clone.check("--staged").err) == (True, False)
+
+
+def test_ceasing_to_ignore_a_missing_path_is_blamed(broken):
+    broken.commit({".gitignore": "src/\n"})
+    broken.commit({".gitignore": "dist/\n"})
+    assert paths(broken.check("--since", "HEAD~")) == ["CLAUDE.md"]

@@ -7,7 +7,7 @@ from haive_lint.model.note import Note
 from haive_lint.model.problem import Problem, Skip
 from haive_lint.rules.api import Context, Example, Rule, is_current
 from haive_lint.rules.support.copies import is_repeated
-from haive_lint.rules.support.references.losses import Loss, could_lose, loss_of
+from haive_lint.rules.support.references.losses import Loss, could_lose, could_lose_by_edit, loss_of
 from haive_lint.rules.support.references.paths import LostPath
 from haive_lint.rules.support.references.runnables import LostRunnable
 from haive_lint.rules.support.references.sentences import is_ruled_out
@@ -104,4 +104,5 @@ RULE = Rule(
     advise=advise,
     applies=lambda note: bool(note.mentions) and is_current(note),
     affected=could_lose,
+    affected_by_edit=could_lose_by_edit,
 )

@@ -10,7 +10,15 @@ from haive_lint.model.note import Note
 
 NAME = "instructions"
 
-_MEMORY_BANK_FILES = ("projectbrief.md", "projectBrief.md", "activeContext.md", "systemPatterns.md", "techContext.md")
+_MEMORY_BANK_FILES = (
+    "projectbrief.md",
+    "projectBrief.md",
+    "productContext.md",
+    "activeContext.md",
+    "systemPatterns.md",
+    "techContext.md",
+    "progress.md",
+)
 # The tool, the kind of note, and its path from the folder that it governs. The first that fits counts.
 _PLACES = (
     ("haive", "project-context", r"\.ai/project-context\.md"),

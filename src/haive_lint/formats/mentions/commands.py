@@ -21,13 +21,22 @@ _COMMAND_LINE = re.compile(
 )
 # What these are given need not exist: they make it, remove it, or speak of another machine, branch or time.
 _NAMES_NO_FILE = {"mkdir", "touch", "rm", "rmdir", "mv", "echo", "printf", "tee", "git", "gh", "curl", "wget", "ssh"}
+_GIT_ON_FILES = {"git add", "git blame", "git diff"}
 _OUTPUT_FLAGS = {">", ">>", "2>", "-o", "--out", "--output", "--outfile", "--outdir", "--out-dir"}
+# "Make" starts many a sentence, so it is a command only after "run".
+_BARE_COMMAND = re.compile(r"\b(?:npm|pnpm|yarn|bun) run [\w:-]*\w|(?<=\b[Rr]un )(?:make|npm|pnpm|yarn) [\w:-]*\w")
 _TEST_FLAGS = {"-run", "-bench", "-k"}
 
 
 def starts_like_a_command(text: str, block: Span) -> bool:
     """Whether any line of a block with no language does."""
     return bool(_COMMAND_LINE.search(text, block.start, block.end))
+
+
+def in_bare_commands(text: str, block: Span) -> Iterator[Mention]:
+    """Commands in running text, with nothing to mark them as code."""
+    for command in _BARE_COMMAND.finditer(text, block.start, block.end):
+        yield from in_commands(text, Span(*command.span()))
 
 
 def in_commands(text: str, source: Span, *, wrapped: bool = False) -> Iterator[Mention]:
@@ -39,7 +48,7 @@ def in_commands(text: str, source: Span, *, wrapped: bool = False) -> Iterator[M
             if words[1].text.strip("./-"):
                 yield Mention("path", words[1], folder)
             folder = posixpath.normpath(posixpath.join(folder, words[1].text))[:300]
-        elif program not in _NAMES_NO_FILE:
+        elif program not in _NAMES_NO_FILE or " ".join(word.text for word in words[:2]) in _GIT_ON_FILES:
             run = list(run_by(words, folder)) if program in RUNNERS else []
             taken = {mention.value.span for mention in run}
             yield from run

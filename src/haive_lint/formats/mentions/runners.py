@@ -25,8 +25,14 @@ _EVERY_PACKAGE_FLAGS = {"-r", "--recursive", "--workspaces", "-ws"}
 _OTHER_FILE_FLAGS = {"-f", "--file", "--justfile", "--taskfile"}
 _RUN = {"run", "run-script"}
 _NPM_SHORTHANDS = {"test", "start", "stop", "restart"}
-_OWN_COMMANDS = {"add", "audit", "ci", "create", "dlx", "exec", "i", "init", "install", "link", "pack", "publish"}
-_OWN_COMMANDS |= {"deploy", "remove", "setup", "update", "upgrade", "version", "x"}
+_EVERY_MANAGER_S = "add audit create exec help i info init install link list outdated pack patch publish remove unlink"
+_EVERY_MANAGER_S += " up update upgrade version why"
+# These are the program's own, even where a script has the name.
+_OWN_COMMANDS = {
+    "pnpm": f"{_EVERY_MANAGER_S} ci config dedupe deploy dlx doctor env fetch import prune rebuild server setup store",
+    "yarn": f"{_EVERY_MANAGER_S} cache check config dedupe dlx import licenses node rebuild tag workspaces",
+    "bun": f"{_EVERY_MANAGER_S} build ci pm repl test x",
+}
 
 
 def run_by(words: list[Value], folder: str) -> Iterator[Mention]:
@@ -51,6 +57,11 @@ def run_by(words: list[Value], folder: str) -> Iterator[Mention]:
             yield Mention(RUNNERS[program], name, folder, package)
 
 
+def needs_run(program: str, script: str) -> bool:
+    """Whether a package manager takes a script's name for something else, unless `run` comes first."""
+    return script not in _NPM_SHORTHANDS if program == "npm" else script in _OWN_COMMANDS.get(program, "").split()
+
+
 def _names(program: str, operands: list[Value]) -> list[Value]:
     if RUNNERS[program] == "make":
         return operands
@@ -59,6 +70,4 @@ def _names(program: str, operands: list[Value]) -> list[Value]:
         return operands[:1]
     if first in _RUN:
         return operands[1:2]
-    if program == "npm":
-        return operands[:1] if first in _NPM_SHORTHANDS else []
-    return [] if first in _OWN_COMMANDS or (program == "bun" and first in ("test", "build")) else operands[:1]
+    return [] if needs_run(program, first) else operands[:1]

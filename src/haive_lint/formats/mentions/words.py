@@ -7,15 +7,18 @@ from haive_lint.model.mention import Mention
 from haive_lint.model.text import Span, Value
 
 _LONGEST = 300
-_WORD = re.compile(r"(?<![\w@~$%/\\.:{}<*+-])(?=[\w*-]*+[./@])[\w@./*+-]++(?![\\{])")
+_WORD = re.compile(r"(?:(?<![\w@~$%/\\.:{}<*+-])|(?<=#file:))(?=[\w*-]*+[./@])[\w@./*+-]++(?![\\{])")
 _ASCII_WORD = re.compile(r"[\w@./*+-]++", re.ASCII)
 _PATH = re.compile(r"[\w@.*\[(/][\w@.*?+\[\](){},/-]*+")
+_IMPORT = re.compile(r"@[\w.][\w./-]*+")
 _ROUTE = re.compile(r"/[\w-]++")
 _PLACE_IN_FILE = re.compile(r"(?<=\w)(?:::?|#)(?P<place>[\w:.,()-]*+)$")
 _EXTENSION = re.compile(r"\.[a-z][a-z0-9]{0,9}$")
 _CALL = re.compile(r"(?P<name>[\w$.:#]++)\(.*\);?", re.DOTALL)
 _QUALIFIED_NAME = re.compile(r"[@.]?[\w$]++(?:(?:\.|::|#|->)[\w$]++)*+[!?]?(?:<[\w, ]*+>)?")
 _NAME = re.compile(r"(?<![\w$])[^\W\d][\w$]{2,}+")
+_BARE_CALL = re.compile(r"(?<![\w$])[A-Za-z_]\w*+(?=\(\))", re.ASCII)
+_USED_NAME = re.compile(r"(?<![\w$])[^\W\d][\w$]*+(?=\()|(?<=<)[A-Z]\w*+(?= )|^[A-Z][A-Z0-9_]*+(?= = )")
 _TWO_WORDS = re.compile(r"[^\W\d_]++/[^\W\d_]++")
 _SOURCE_FOLDER = re.compile(r"(?:apps?|bin|cmd|crates|docs?|internal|lib|packages|pkg|scripts|src|tests?|tools)/")
 _NAMED_FILE = re.compile(r"[A-Z][a-z]+file|LICENSE|CODEOWNERS|justfile|\.\w[\w.-]*+")
@@ -35,6 +38,14 @@ def in_running_text(text: str, block: Span) -> Iterator[Mention]:
         inner = () if match[0].isascii() else _ASCII_WORD.finditer(text, *match.span())
         for each in (match, *inner):
             yield from _in_bare_word(Value(each[0], Span(*each.span())))
+    for match in _BARE_CALL.finditer(text, block.start, block.end):
+        yield from as_symbols(Value(match[0], Span(*match.span())), any_word=True)
+
+
+def in_expression(code: Value) -> Iterator[Mention]:
+    """What some words of code call, draw or set, as in `await total(order)`, `<Cart />` or `LIMIT = 10`."""
+    for match in _USED_NAME.finditer(code.text):
+        yield from as_symbols(part(code, *match.span()), any_word=True)
 
 
 def in_word(word: Value) -> Iterator[Mention]:
@@ -46,8 +57,10 @@ def in_word(word: Value) -> Iterator[Mention]:
     name = word.text.removesuffix("()")
     if name == word.text:
         yield from as_path(word, partial=True)
+        if _IMPORT.fullmatch(name) and _FILE_ENDING.search(name):
+            yield Mention("import", part(word, 1, len(name)))
     if _QUALIFIED_NAME.fullmatch(name) and (name != word.text or not _FILE_ENDING.search(name.partition(":")[0])):
-        yield from as_symbols(word, called=name != word.text)
+        yield from as_symbols(word, any_word=name.isalnum(), called=name != word.text)
 
 
 def leading_call(code: Value) -> Value | None:
@@ -71,12 +84,12 @@ def as_path(word: Value, folder: str = "", *, partial: bool = False) -> Iterator
             yield from as_symbols(part(word, *place.span("place")))
 
 
-def as_symbols(word: Value, *, called: bool = False) -> Iterator[Mention]:
-    """Each part of a qualified name that could not be an ordinary word."""
+def as_symbols(word: Value, *, any_word: bool = False, called: bool = False) -> Iterator[Mention]:
+    """Each part of a qualified name that could not be an ordinary word, unless `any_word` will do."""
     for match in _NAME.finditer(word.text):
         name = match[0]
         is_called = called and word.text.startswith("(", match.end())
-        if is_called or "_" in name or (not (name.islower() or name.isupper()) and name.isascii()):
+        if is_called or "_" in name or (name.isascii() and (any_word or not (name.islower() or name.isupper()))):
             yield Mention("symbol", part(word, *match.span()))
 
 

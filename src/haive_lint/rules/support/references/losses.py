@@ -1,16 +1,21 @@
 """Every kind of mention behind one interface."""
 
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from operator import attrgetter
 
 from haive_lint.code.manifests import runner_of
+from haive_lint.formats.decoding import decode
 from haive_lint.model.mention import Mention
 from haive_lint.model.note import Note
 from haive_lint.rules.api import Change, Context
 from haive_lint.rules.support.copies import copies_of
+from haive_lint.rules.support.references.origins import origin_of
 from haive_lint.rules.support.references.paths import LostPath, lost_path, names_any
 from haive_lint.rules.support.references.runnables import LostRunnable, lost_runnable
+from haive_lint.rules.support.references.sentences import is_an_example, is_called_code, is_ruled_out, tells_of_the_past
 from haive_lint.rules.support.references.symbols import LostSymbol, lost_symbol, names_taken_out
 
 Loss = LostPath | LostSymbol | LostRunnable
@@ -43,15 +48,47 @@ def could_lose(note: Note, change: Change, context: Context) -> bool:
     return any(reach.takes(mention, change) for mention in note.mentions)
 
 
+def could_lose_by_edit(note: Note, change: Change, context: Context) -> bool:
+    """As `could_lose`, for a note that the change edits. What it claimed before is no more dead than it was."""
+    from haive_lint.formats.instructions.reader import read_instructions
+
+    if not note.instruction or note.path not in change.base.files or could_lose(note, change, context):
+        return True
+    try:
+        old_text = decode(change.base.read(note.path)).text
+    except OSError:
+        return True
+    old, text = read_instructions(note.path, old_text), context.text(note.path)
+    if old.suppressions:
+        return True
+    claims = list(_claims(note.mentions, text))
+    added = Counter(claims) - Counter(_claims(old.notes[0].mentions, old_text))
+    new = (mention for mention, claim in zip(note.mentions, claims, strict=True) if claim in added)
+    return any(origin_of(mention, note, context) and loss_of(mention, note, context) for mention in new)
+
+
+def _claims(mentions: Iterable[Mention], text: str) -> Iterable[tuple[object, ...]]:
+    """All that a verdict takes from the note."""
+    for each in mentions:
+        wording = (
+            test(text, each.value.span) for test in (tells_of_the_past, is_ruled_out, is_an_example, is_called_code)
+        )
+        yield each.kind, each.value.text, each.folder, each.package, each.partial, *wording
+
+
 class _Reach:
     def __init__(self, context: Context) -> None:
         self._symbols = cache(lambda change: names_taken_out(change.paths, change.base, context))
         self._names = cache(lambda change: frozenset(name for path in change.removed for name in path.split("/")))
+        self._may_stop_ignoring = cache(
+            lambda change: any(path.endswith(".gitignore") and path in change.base.files for path in change.paths)
+        )
         self._runners = cache(lambda change: set(map(runner_of, change.paths)))
 
     def takes(self, mention: Mention, change: Change) -> bool:
         if mention.kind in PATH_KINDS:
-            return bool(change.removed) and names_any(mention, change.removed, self._names(change))
+            is_removed = bool(change.removed) and names_any(mention, change.removed, self._names(change))
+            return is_removed or self._may_stop_ignoring(change)
         if mention.kind == "symbol":
             return mention.value.text in self._symbols(change)
         return mention.kind in self._runners(change)

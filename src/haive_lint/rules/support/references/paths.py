@@ -1,8 +1,10 @@
 """Paths, globs, imports and the entries of tree drawings."""
 
 import posixpath
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 
 from msgspec import Struct
 
@@ -13,6 +15,8 @@ from haive_lint.repo.history import History
 from haive_lint.rules.api import Context
 from haive_lint.rules.support.references.origins import Origin, last_name, writings_of
 from haive_lint.rules.support.references.sentences import is_an_example
+
+_ALTERNATIVES = re.compile(r"\{[^{},/]*+,[^{}/]*+\}")
 
 
 class LostPath(Struct, frozen=True):
@@ -28,9 +32,12 @@ def lost_path(mention: Mention, note: Note, context: Context) -> LostPath | None
     if mention.kind == "name" and not note.instruction:
         return None
     starts = _starts(mention, note.path, note.base)
+    if note.base and _is_specific(mention):
+        # A namesake at the root does not stand in for a nested note's own file.
+        starts = [start for start in starts if start]
     if any(_exists(_joined(start, written), context) for start in starts):
         return None
-    if not is_glob(written) and last_name(written) not in history.shared(_lost_names):
+    if not (history.available and (is_glob(written) or _has_lost_a_path(written, context))):
         return None
     if _is_by_name(mention) and is_an_example(context.text(note.path), mention.value.span):
         return None
@@ -43,7 +50,7 @@ def _lost_since(origin: Origin, mention: Mention, note: Note, context: Context) 
     starts = _starts(mention, note.path, note.base)
     for start, old_start in zip(starts, _starts(mention, origin.path, _base_then(note, origin)), strict=True):
         path = _joined(old_start, written)
-        if history.existed(origin.commit, path) and not (mention.kind == "import" and _is_handle(path, history)):
+        if _existed(origin, path, history) and not (mention.kind == "import" and _is_handle(path, history)):
             lost = LostPath(origin, path, start)
             return None if _is_harmless(mention, lost, context) else lost
     may_be_an_ending = mention.partial and not is_glob(written) and (note.instruction or "/" in written)
@@ -55,7 +62,12 @@ def names_any(mention: Mention, removed: Iterable[str], names: frozenset[str]) -
     written = mention.value.text
     if not is_glob(written):
         return last_name(written) in names
-    return any(map(glob_matcher(f"**/{written.lstrip('./').rstrip('/')}"), removed))
+    return any(map(glob_matcher(f"**/{widened(written).lstrip('./').rstrip('/')}"), removed))
+
+
+def widened(path: str) -> str:
+    """A glob with `*` for each `{a,b}`, which history does not read."""
+    return _ALTERNATIVES.sub("*", path) if is_glob(path) else path
 
 
 def respelt(lost: LostPath, written: str, new: str, history: History) -> str:
@@ -82,6 +94,8 @@ def written_like(written: str, new: str, start: str) -> str:
 
 def _is_harmless(mention: Mention, lost: LostPath, context: Context) -> bool:
     written, snapshot = mention.value.text, context.snapshot
+    if _is_by_name(mention) and _had_a_namesake(written, lost, context):
+        return True
     if mention.kind == "entry" or not lost.start:
         return _exists(lost.path, context) and ".." not in written
     # If the folder that a command changes to is gone, that is the one fault.
@@ -89,6 +103,18 @@ def _is_harmless(mention: Mention, lost: LostPath, context: Context) -> bool:
         return True
     # A folder's own notes call its files by name, however it is divided up.
     return _is_by_name(mention) and any(path.endswith(f"/{written}") for path in snapshot.under(lost.start))
+
+
+def _had_a_namesake(name: str, lost: LostPath, context: Context) -> bool:
+    """Then the name may always have meant the file that is still there."""
+    history = context.history
+    others = history.shared(_paths_by_name).get(name, set()) - {lost.path}
+    return any(context.snapshot.exists(path) and history.existed(lost.origin.commit, path) for path in others)
+
+
+def _is_specific(mention: Mention) -> bool:
+    folder, name = posixpath.split(mention.value.text)
+    return mention.kind == "import" or (mention.kind == "path" and bool(folder) and "." in name and not is_glob(name))
 
 
 def _is_by_name(mention: Mention) -> bool:
@@ -122,10 +148,23 @@ def _joined(start: str, written: str) -> str:
 
 def _exists(path: str, context: Context) -> bool:
     if is_glob(path):
-        # Brackets may be a character class, or a route's folder such as `[id]`.
-        ways = {False, "[" in path or "{" in path}
-        return any(any(context.snapshot.matching(each, extended=way)) for each in (path, f"{path}/**") for way in ways)
+        return context.shared(_glob_test)(path)
     return context.snapshot.kind(path) not in ("missing", "outside")
+
+
+def _glob_test(context: Context) -> Callable[[str], bool]:
+    @cache
+    def matches(glob: str) -> bool:
+        # Brackets may be a character class, or a route's folder such as `[id]`.
+        ways = {False, "[" in glob or "{" in glob}
+        return any(any(context.snapshot.matching(each, extended=way)) for each in (glob, f"{glob}/**") for way in ways)
+
+    return matches
+
+
+def _existed(origin: Origin, path: str, history: History) -> bool:
+    files = history.files_at(origin.commit, widened(path))
+    return any(files if widened(path) == path else map(glob_matcher(path, extended=True), files))
 
 
 def _is_handle(path: str, history: History) -> bool:
@@ -144,6 +183,13 @@ def _lost_ending(mention: Mention, origin: Origin, context: Context) -> LostPath
     return LostPath(origin, then[0], None) if len(then) == 1 else None
 
 
+def _has_lost_a_path(written: str, context: Context) -> bool:
+    """Whether any path that ended so is gone. It spares most mentions the walk through their note's history."""
+    ending = posixpath.normpath(f"/{written.lstrip('/')}")
+    ever = context.history.shared(_paths_by_name).get(last_name(ending), ())
+    return any(f"/{path}".endswith(ending) and not context.snapshot.exists(path) for path in ever)
+
+
 def _paths_by_name(history: History) -> dict[str, set[str]]:
     """Every file and folder there has been."""
     paths: dict[str, set[str]] = defaultdict(set)
@@ -153,9 +199,3 @@ def _paths_by_name(history: History) -> dict[str, set[str]]:
             paths[last_name(path)].add(path)
             path = path.rpartition("/")[0]
     return paths
-
-
-def _lost_names(history: History) -> frozenset[str]:
-    """The names of the files that are gone, and of the folders above them."""
-    gone = history.graph.touching.keys() - history.snapshot.files.keys() if history.available else ()
-    return frozenset(name for path in gone for name in path.split("/"))

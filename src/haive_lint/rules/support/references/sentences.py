@@ -13,9 +13,15 @@ _THE_PAST = re.compile(
     r"|删除|移除|废弃|重命名|不再|以前|原来|旧",
     re.IGNORECASE,
 )
-_AN_EXAMPLE = re.compile(r"\b(?:examples?|e\.g|such as|like|naming)\b|例如|比如", re.IGNORECASE)
-_CODE = re.compile(r"`[^`]*+`|\[[^\]]*+\]\(|[\w.-]*+/[\w./-]*+", re.ASCII)
-_RULED_OUT = re.compile(r"\b(?:instead of|rather than)(?: \w++){0,2}[ `*]*+\Z", re.IGNORECASE)
+_AN_EXAMPLE = re.compile(
+    r"(?:\b(?:for example|examples?|e\.g|such as|like|naming(?: \w++)?(?=\W*:))\b|例如|比如)(?:\W|\b(?:and|or)\b)*+\Z",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"`[^`]*+`|\[[^\]]*+\]\(|[\w.-]*+/[\w./-]*+|[\w-]++\.\w{2,}+", re.ASCII)
+_RULED_OUT = re.compile(
+    r"\b(?:instead of|rather than)(?: (?:the|an?) \w++|(?: \w++)?(?: (?:the|an?|to|from|in))?)[ `*]*+\Z", re.IGNORECASE
+)
+_A_KIND_OF_CODE = re.compile(r"\b(?:function|method|helper|component|constant|call)s?\b|函数|方法", re.IGNORECASE)
 
 
 def sentence_around(text: str, span: Span) -> list[str]:
@@ -35,13 +41,26 @@ def tells_of_the_past(text: str, span: Span) -> bool:
 
 
 def is_an_example(text: str, span: Span) -> bool:
-    """As in "name it like `a_test.py`"."""
+    """As in "name it like `a_test.py`", but not "for an example, see `a_test.py`"."""
     return bool(_AN_EXAMPLE.search(_less_code(_before(text, span))))
 
 
 def is_ruled_out(text: str, span: Span) -> bool:
     """As in "use `new` instead of `old`", which stays true when `old` goes."""
     return bool(_RULED_OUT.search(" ".join(_before(text, span).split())))
+
+
+def also_names(text: str, span: Span, other: str) -> bool:
+    """As in "use `new`, never `old`", which makes no sense with `new` in both places."""
+    name = other.removeprefix("./").rstrip("/")
+    # An ordinary word counts only as code: "run `make lint` to check" may well become `make check`.
+    whole = rf"(?<![\w/-]){re.escape(name)}" + (r"/?[`(]" if name.isalpha() else r"(?![/.]?[\w-])")
+    return bool(re.search(whole, " ".join(sentence_around(text, span)).replace("./", "")))
+
+
+def is_called_code(text: str, span: Span) -> bool:
+    """As in "the `checkout` function" or "call `checkout`"."""
+    return bool(_A_KIND_OF_CODE.search(_less_code(" ".join(sentence_around(text, span)))))
 
 
 def _less_code(words: str) -> str:

@@ -13,6 +13,7 @@ from haive_lint.repo.history import History
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.rules.api import Context, is_current
 from haive_lint.rules.support.references.origins import Origin, origin_of
+from haive_lint.rules.support.references.sentences import is_called_code
 
 _DEFINING_WORDS = rb"\b(?:class|data|def|defn|defun|fn|fun|func|function|proc|struct|sub|type)[ \t]++"
 _MOST_FILES_PARSED = 20
@@ -31,15 +32,13 @@ def lost_symbol(mention: Mention, note: Note, context: Context) -> LostSymbol | 
     origin = origin_of(mention, note, context)
     if origin is None:
         return None
-    # A lone capitalised word may be anyone's name for anything, so only a type is taken for what it means.
-    is_called = context.text(note.path).startswith("(", mention.value.span.end)
-    only_a_type = name.istitle() and name.isalpha() and not is_called
+    roles = _roles_meant(mention, context.text(note.path))
 
     def definers() -> tuple[str, ...]:
         holders = context.shared(_Past).holders(origin.commit.id).get(name, [])[:_MOST_FILES_PARSED]
-        return tuple(path for path in holders if _defines(path, name, only_a_type, origin, history))
+        return tuple(path for path in holders if _defines(path, name, roles, origin, history))
 
-    key = f"{history.prefix} {origin.commit.id} {name} {only_a_type}"
+    key = f"{history.prefix} {origin.commit.id} {name} {roles}"
     paths = history.cache.table("definers", tuple[str, ...]).get(key, definers) if history.is_complete else definers()
     return LostSymbol(origin, paths) if paths else None
 
@@ -57,13 +56,24 @@ def names_taken_out(paths: frozenset[str], base: Snapshot, context: Context) -> 
     return before.difference(*after)
 
 
-def _defines(path: str, name: str, only_a_type: bool, origin: Origin, history: History) -> bool:
+def _roles_meant(mention: Mention, text: str) -> tuple[str, ...]:
+    """What a plain word must have been, since it may be anyone's name for anything. Empty if any definition will do."""
+    name, span = mention.value.text, mention.value.span
+    if not (name.isalnum() and (name.istitle() or name.islower() or name.isupper())) or text.startswith("(", span.end):
+        return ()
+    if name.isupper():
+        return ("type", "value")
+    is_function = name.islower() or text.endswith("<", 0, span.start) or is_called_code(text, span)
+    return ("type", "function") if is_function else ("type",)
+
+
+def _defines(path: str, name: str, roles: tuple[str, ...], origin: Origin, history: History) -> bool:
     from haive_lint.code.sources import Sources, presence
 
     found = presence(history, path, name, origin.commit)
-    if found == "defined" and only_a_type:
+    if found == "defined" and roles:
         outline = history.shared(Sources).outline(path, history.blob(origin.commit, path))
-        return outline is not None and any(each.name == name and each.role == "type" for each in outline.definitions)
+        return outline is not None and any(each.name == name and each.role in roles for each in outline.definitions)
     if found != "unparsed":
         return found == "defined"
     definition = _DEFINING_WORDS + re.escape(name.encode()) + rb"\b"
