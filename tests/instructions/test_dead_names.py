@@ -124,7 +124,7 @@ def test_a_target_that_still_runs_is_not_dead(repo, after):
 
 @pytest.mark.parametrize("name", ["calc_tax", "checkout"])
 def test_a_function_is_followed_however_it_is_shown(repo, name):
-    text = "Use `{0}`. Never skip {0}() here. Write `total = await {0}(order)`.\n"
+    text = "Call `{0}`. Never skip {0}() here. Write `total = await {0}(order)`.\n"
     repo.commit({"tax.py": FUNCTION.format(name), "AGENTS.md": text.format(name)})
     repo.commit({"tax.py": FUNCTION.format("pay")})
     repo.check("--fix")
@@ -154,3 +154,19 @@ def test_commands_with_no_backticks(repo):
     repo.commit({"package.json": package(serve="a"), "Makefile": "check:\n\truff\n"})
     repo.check("--fix")
     assert repo.read(".cursorrules") == text.format("serve", "check")
+
+
+def test_a_word_that_may_mean_something_else_has_no_safe_fix(repo):
+    repo.commit({"a.py": FUNCTION.format("grep"), "AGENTS.md": "Prefer `rg` to `grep`.\n"})
+    repo.commit({"a.py": FUNCTION.format("search")})
+    assert [each["fix"] for each in repo.check().findings] == ["unsafe"]
+
+
+@pytest.mark.parametrize(
+    "text, fixes",
+    [("In `web/`, run `npm test`.", []), ("## Web\n\nRun `npm test`.", ["unsafe"]), ("Run `npm test`.", ["safe"])],
+)
+def test_the_words_around_a_command_may_say_where_it_runs(repo, text, fixes):
+    repo.commit({"package.json": package(test="a"), "web/package.json": package("web", test="b"), "AGENTS.md": text})
+    repo.commit({"package.json": package(unit="a")})
+    assert [each["fix"] for each in repo.check().findings] == fixes

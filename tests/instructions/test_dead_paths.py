@@ -175,6 +175,8 @@ def test_a_fix_keeps_the_mark_and_the_line_ends(repo, start, end):
     [
         ("AGENTS.md", "Name a test like `a_test.py`."),
         ("AGENTS.md", "Use the server rather than `src/a_test.py`."),
+        ("AGENTS.md", "Use the server, not `src/a_test.py`."),
+        ("AGENTS.md", "**`src/a_test.py` is deprecated**; use the server."),
         ("AGENTS.md", "The route `/src` and the command /src list the sources."),
         ("templates/app/AGENTS.md", "Tests go in `src/`; see [the setup](docs/setup.md)."),
     ],
@@ -244,3 +246,9 @@ def test_a_name_that_several_files_had_may_mean_one_that_is_left(repo):
     repo.commit({"SOUL.md": "a\n", "bots/x/SOUL.md": "b\n", "AGENTS.md": "Each has a `SOUL.md`. See `./SOUL.md`.\n"})
     repo.commit({"SOUL.md": None})
     assert subjects(repo.check()) == ["./SOUL.md"]
+
+
+def test_a_path_that_a_shell_would_misread_is_no_safe_fix_in_a_command(repo):
+    repo.commit({"src/a.py": CODE, "AGENTS.md": "Edit `src/a.py`. Run `python src/a.py`.\n"})
+    repo.move("src/a.py", "app/(shop)/a.py")
+    assert [each["fix"] for each in repo.check().findings] == ["safe", "unsafe"]

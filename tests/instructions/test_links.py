@@ -46,3 +46,13 @@ def test_a_link_that_never_led_anywhere_is_reported(repo):
     repo.commit({"AGENTS.md": "[guide](docs/guide.md), [licence](LICENSE), [x](mdc:src/a.py)\n", "LICENSE": "MIT\n"})
     repo.commit({"LICENSE": None})
     assert [each["subject"] for each in repo.check().findings] == ["docs/guide.md", "LICENSE", "src/a.py"]
+
+
+def test_a_link_behind_a_symlink_may_lead_from_the_real_file(repo):
+    text = "[{0}.md]({0}.md), [{0}.md](mdc:docs/{0}.md)\n"
+    (repo.root / "AGENTS.md").symlink_to("docs/agents.md")
+    repo.commit({"docs/agents.md": text.format("style"), "docs/style.md": "# Style\n\nBe brief.\n"})
+    assert repo.check().findings == []
+    repo.move("docs/style.md", "docs/tone.md")
+    repo.check("--fix")
+    assert repo.read("docs/agents.md") == text.format("tone")

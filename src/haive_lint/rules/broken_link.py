@@ -37,7 +37,7 @@ def affected(note: Note, change: Change, context: Context) -> bool:
 
 def _check_file(link: Link, note: Note, context: Context) -> Iterator[Problem | Skip]:
     target, written = link.target, file_of(link)
-    places = [place for _, place in places_of(link, note)]
+    places = [place for _, place in _places(link, note, context)]
     places += [f"{place}.known.md" for place in places if link.kind == "knowns"]
     kinds = [context.snapshot.kind(place) for place in places]
     if "file" in kinds or "folder" in kinds:
@@ -50,6 +50,10 @@ def _check_file(link: Link, note: Note, context: Context) -> Iterator[Problem | 
         yield Skip(target.text, "the path is git-ignored")
     elif not _is_doubtful(link, note, context) or any(map(context.history.ever_named, places)):
         yield Problem(target.span, target.text, f"the link leads to `{written}`, which does not exist")
+
+
+def _places(link: Link, note: Note, context: Context) -> list[tuple[str, str]]:
+    return places_of(link, note, context.snapshot.resolve(note.path))
 
 
 def _is_doubtful(link: Link, note: Note, context: Context) -> bool:
@@ -65,7 +69,7 @@ def _follow(problem: Problem, link: Link, note: Note, context: Context) -> Probl
     from haive_lint.rules.support.references.advice import how_it_ended
     from haive_lint.rules.support.references.paths import written_like
 
-    places = places_of(link, note)
+    places = _places(link, note, context)
     start, path = next((each for each in places if context.history.ever_named(each[1])), places[0])
     trail = follow_path(context.history, path)
     moves = [Suggestion(written_like(file_of(link), lead.place.path, start), lead.evidence) for lead in trail.leads]

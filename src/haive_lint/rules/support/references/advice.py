@@ -19,13 +19,14 @@ from haive_lint.rules.api import Context
 from haive_lint.rules.support.references.losses import Loss
 from haive_lint.rules.support.references.paths import LostPath, respelt, widened
 from haive_lint.rules.support.references.runnables import LostRunnable, successor_of
-from haive_lint.rules.support.references.sentences import REACH, also_names
+from haive_lint.rules.support.references.sentences import REACH, also_names, is_called_code
 from haive_lint.rules.support.references.symbols import LostSymbol
 
 _MOST_DEFINITIONS_FOLLOWED = 3
 _SHELVES = {"archive", "archived", "attic", "backup", "deprecated"}
 # Anything else might need quoting in a command, or end a link or a code span.
 _PLAIN = re.compile(r"[\w./@+*:$\[\](){},-]++")
+_SPECIAL = frozenset("$()[]{}")
 
 
 def advise_on_loss(problem: Problem, mention: Mention, loss: Loss, note: Note, context: Context) -> Problem:
@@ -59,6 +60,8 @@ def _on_path(problem: Problem, mention: Mention, loss: LostPath, note: Note, con
         if (new := _with_alternatives(loss.path, lead.place.path))
     ]
     certain = trail.certain and not _was_shelved(loss.path, trail.leads[0].place.path)
+    # Only a code span of its own holds any path: a shell, or running text, ends one at a bracket.
+    certain &= mention.partial or all(_SPECIAL.intersection(each.value) <= set(written) for each in suggestions)
     return _advised(problem, suggestions, certain, how_it_ended(trail), note, context)
 
 
@@ -84,7 +87,14 @@ def _on_symbol(problem: Problem, loss: LostSymbol, note: Note, context: Context)
         if name != problem.subject:
             by_name.setdefault(name, Suggestion(name, lead.evidence))
     certain = paths == loss.paths and all(trail.certain for trail in trails)
+    certain &= not _may_be_any_word(problem, context.text(note.path))
     return _advised(problem, list(by_name.values()), certain, how_it_ended(trails[0]), note, context)
+
+
+def _may_be_any_word(problem: Problem, text: str) -> bool:
+    """`grep` may mean the program, though a function had that name."""
+    is_plain = problem.subject.isalpha() and problem.subject.islower()
+    return is_plain and not (text.startswith("(", problem.span.end) or is_called_code(text, problem.span))
 
 
 def _on_runnable(problem: Problem, mention: Mention, loss: LostRunnable, note: Note, context: Context) -> Problem:
@@ -95,7 +105,8 @@ def _on_runnable(problem: Problem, mention: Mention, loss: LostRunnable, note: N
         return replace(problem, help=f"removed in {successor.commit.label}")
     likeness = "same command" if successor.same_command else "a like name, but another command"
     evidence = f"renamed to `{successor.name}` in {successor.commit.label} ({likeness})"
-    advised = _advised(problem, [Suggestion(successor.name, evidence)], successor.same_command, "", note, context)
+    certain = successor.same_command and not loss.may_run_elsewhere
+    advised = _advised(problem, [Suggestion(successor.name, evidence)], certain, "", note, context)
     command = context.text(note.path)[max(problem.span.start - REACH, 0) : problem.span.start]
     if advised.fix and needs_run(_program_or_run(command.split()), successor.name):
         edit = Edit(note.path, problem.span, f"run {successor.name}")

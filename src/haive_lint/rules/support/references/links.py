@@ -12,7 +12,7 @@ _FILE_PART = re.compile(r"[^#?]*?(?=(?::\d++(?:[-:]\d++)?)?(?:[#?]|\Z))")
 _ESCAPE = re.compile(r"\\(?=[^\w\s])")
 _PLACEHOLDER = re.compile(r"[{}<>$*…]|\.\.\.|(?:^|/)path/to/|^[\w-]++(?:\.[\w-]++)*?\.(?:com|org|io|dev|net)(?:/|$)")
 _NEEDS_QUOTING = re.compile(r"[\s()<>#?%\\]")
-_LABEL_END = re.compile(r"[`*_]*+\]\(<?\Z")
+_LABEL_END = re.compile(r"[`*_]*+\]\(<?(?:mdc:)?\Z")
 
 
 def file_of(link: Link) -> str:
@@ -20,13 +20,13 @@ def file_of(link: Link) -> str:
     return unquote(_ESCAPE.sub("", _file_part(link)))
 
 
-def places_of(link: Link, note: Note) -> list[tuple[str, str]]:
+def places_of(link: Link, note: Note, real_path: str | None = None) -> list[tuple[str, str]]:
     """Each folder that the link may start from, with where it then leads. Agents try the project's root too."""
     written = file_of(link)
     from_own_folder = link.kind == "file" and not written.startswith("/")
-    starts = dict.fromkeys(
-        (*[posixpath.dirname(note.path)] * from_own_folder, note.base, *[""] * (link.kind == "file"))
-    )
+    # Behind a symlink, the text may be written for either place.
+    own = [posixpath.dirname(path) for path in (real_path or note.path, note.path)]
+    starts = dict.fromkeys((*own * from_own_folder, note.base, *[""] * (link.kind == "file")))
     return [(start, posixpath.normpath(posixpath.join(start, written.lstrip("/")))) for start in starts]
 
 

@@ -66,15 +66,13 @@ def _traced(mention: Mention, note: Note, context: Context, *, verbatim: bool = 
     sentence = sentence_around(text, mention.value.span)
 
     def says_it(blob: str, in_like_words: bool) -> bool:
+        if verbatim:
+            return has_the_sentence(blob)
         old = versions.text(blob)
-        return (
-            has_the_sentence(blob)
-            if verbatim
-            else any(
-                (not of_the_past or tells_of_the_past(old, span))
-                and (not in_like_words or are_alike(sentence, sentence_around(old, span)))
-                for span in _occurrences(mention, old)
-            )
+        return any(
+            (not of_the_past or tells_of_the_past(old, span))
+            and (not in_like_words or are_alike(sentence, sentence_around(old, span)))
+            for span in _occurrences(mention, old)
         )
 
     def has_the_sentence(blob: str) -> bool:

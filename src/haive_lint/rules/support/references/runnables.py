@@ -8,12 +8,14 @@ from functools import cache
 from msgspec import Struct
 
 from haive_lint.code.manifests import Manifest, read_manifest, runner_of
+from haive_lint.code.names import has_word
 from haive_lint.model.mention import Mention
 from haive_lint.model.note import Note
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History
 from haive_lint.rules.api import Context
-from haive_lint.rules.support.references.origins import Origin, writings_of
+from haive_lint.rules.support.references.origins import Origin, last_name, writings_of
+from haive_lint.rules.support.references.sentences import words_before
 from haive_lint.spelling import nearest
 
 
@@ -21,6 +23,8 @@ class LostRunnable(Struct, frozen=True):
     origin: Origin
     manifest: str
     """The file that defined it when it was written."""
+    may_run_elsewhere: bool
+    """The note speaks of another folder, where it still runs."""
 
 
 class Successor(Struct, frozen=True):
@@ -33,15 +37,18 @@ class Successor(Struct, frozen=True):
 def lost_runnable(mention: Mention, note: Note, context: Context) -> LostRunnable | None:
     history, name = context.history, mention.value.text
     near, far = _in_reach(mention, note, history.shared(_Manifests).now[mention.kind], history, None)
-    runs_elsewhere = any(manifest.may_run(name) for manifest in far.values())
+    elsewhere = [posixpath.dirname(path) for path, manifest in far.items() if manifest.may_run(name)]
     # With no file near, the command may simply be meant for the folder that has one.
-    if any(manifest.may_run(name) for manifest in near.values()) or (runs_elsewhere and not near):
+    if any(manifest.may_run(name) for manifest in near.values()) or (elsewhere and not near):
+        return None
+    text = context.text(note.path)
+    if _speaks_of(elsewhere, words_before(text, mention.value.span).rpartition("\n")[2]):
         return None
     for origin in writings_of(mention, note, context):
         near_then, far_then = _in_reach(mention, note, history.shared(_ever)[mention.kind], history, origin.commit)
-        for path, manifest in (near_then if runs_elsewhere else near_then | far_then).items():
+        for path, manifest in (near_then if elsewhere else near_then | far_then).items():
             if name in manifest.commands:
-                return LostRunnable(origin, path)
+                return LostRunnable(origin, path, _speaks_of(elsewhere, text))
     return None
 
 
@@ -62,6 +69,11 @@ def successor_of(mention: Mention, lost: LostRunnable, history: History) -> Succ
             name, same = _renamed(name, before, after)
             certain &= same
     return Successor(breaking, name, certain and bool(name)) if breaking else None
+
+
+def _speaks_of(folders: list[str], words: str) -> bool:
+    """As in "in `web/`, run `npm test`"."""
+    return any(folder and has_word(words.lower(), last_name(folder).lower()) for folder in folders)
 
 
 def _on_the_branch(mention: Mention, manifest: str, merge: Commit, history: History) -> Commit:

@@ -19,15 +19,17 @@ _AN_EXAMPLE = re.compile(
 )
 _CODE = re.compile(r"`[^`]*+`|\[[^\]]*+\]\(|[\w.-]*+/[\w./-]*+|[\w-]++\.\w{2,}+", re.ASCII)
 _RULED_OUT = re.compile(
-    r"\b(?:instead of|rather than)(?: (?:the|an?) \w++|(?: \w++)?(?: (?:the|an?|to|from|in))?)[ `*]*+\Z", re.IGNORECASE
+    r"(?:\b(?:instead of|rather than)(?: (?:the|an?) \w++|(?: \w++)?(?: (?:the|an?|to|from|in))?)|, not)[ `*]*+\Z",
+    re.IGNORECASE,
 )
+_GIVEN_UP = re.compile(r"(?:\(\))?[`*]*+\s(?:is|are)\s(?:now\s)?(?:deprecated|obsolete)\b")
 _A_KIND_OF_CODE = re.compile(r"\b(?:function|method|helper|component|constant|call)s?\b|函数|方法", re.IGNORECASE)
 
 
 def sentence_around(text: str, span: Span) -> list[str]:
     """Its words, which are the same however it is wrapped."""
     after = _SENTENCE_END.split(text[span.end : span.end + REACH])[0]
-    return f"{_before(text, span)}{span.of(text)}{after}".rstrip().rstrip(".").split()
+    return f"{words_before(text, span)}{span.of(text)}{after}".rstrip().rstrip(".").split()
 
 
 def are_alike(one: list[str], other: list[str]) -> bool:
@@ -42,12 +44,12 @@ def tells_of_the_past(text: str, span: Span) -> bool:
 
 def is_an_example(text: str, span: Span) -> bool:
     """As in "name it like `a_test.py`", but not "for an example, see `a_test.py`"."""
-    return bool(_AN_EXAMPLE.search(_less_code(_before(text, span))))
+    return bool(_AN_EXAMPLE.search(_less_code(words_before(text, span))))
 
 
 def is_ruled_out(text: str, span: Span) -> bool:
-    """As in "use `new` instead of `old`", which stays true when `old` goes."""
-    return bool(_RULED_OUT.search(" ".join(_before(text, span).split())))
+    """As in "use `new` instead of `old`" or "`old` is deprecated", which stay true when `old` goes."""
+    return bool(_RULED_OUT.search(" ".join(words_before(text, span).split())) or _GIVEN_UP.match(text, span.end))
 
 
 def also_names(text: str, span: Span, other: str) -> bool:
@@ -67,5 +69,6 @@ def _less_code(words: str) -> str:
     return _CODE.sub(" ", " ".join(words.split()))
 
 
-def _before(text: str, span: Span) -> str:
+def words_before(text: str, span: Span) -> str:
+    """From the start of its sentence."""
     return _SENTENCE_END.split(text[max(span.start - REACH, 0) : span.start])[-1]
