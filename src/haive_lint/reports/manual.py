@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from haive_lint.reports.escaping import json_text
 from haive_lint.rules.api import Example, Rule
 
+_MOST_LINES = 16
+
 
 def rule_table(rules: Sequence[Rule]) -> str:
     width = max(len(rule.name) for rule in rules)
@@ -65,6 +67,9 @@ def _diff(before: Mapping[str, str | None], changes: Mapping[str, str | None]) -
             hunks = list(
                 difflib.unified_diff((before.get(path) or "").splitlines(), text.splitlines(), n=2, lineterm="")
             )
-            lines += [f"# {path}", *(line.rstrip() for line in hunks[2:] if not line.startswith("@@"))]
+            shown = [line.rstrip() for line in hunks[2:] if not line.startswith("@@")]
+            if len(shown) > _MOST_LINES:
+                shown[_MOST_LINES // 2 :] = [f"# ... and {len(shown) - _MOST_LINES // 2:,} more lines"]
+            lines += [f"# {path}", *shown]
     fence = "````" if any("```" in line for line in lines) else "```"
     return "\n".join((f"{fence}diff", *lines, fence))
