@@ -56,3 +56,8 @@ def test_a_link_behind_a_symlink_may_lead_from_the_real_file(repo):
     repo.move("docs/style.md", "docs/tone.md")
     repo.check("--fix")
     assert repo.read("docs/agents.md") == text.format("tone")
+
+
+def test_only_a_link_that_is_itself_the_example_may_lead_nowhere(repo):
+    repo.commit({"AGENTS.md": "Example: [a.mdc](mdc:rules/a.mdc). For an example, see [this](docs/b.md).\n"})
+    assert [each["subject"] for each in repo.check().findings] == ["docs/b.md"]

@@ -17,7 +17,7 @@ _AN_EXAMPLE = re.compile(
     r"(?:\b(?:for example|examples?|e\.g|such as|like|naming(?: \w++)?(?=\W*:))\b|例如|比如)(?:\W|\b(?:and|or)\b)*+\Z",
     re.IGNORECASE,
 )
-_CODE = re.compile(r"`[^`]*+`|\[[^\]]*+\]\(|[\w.-]*+/[\w./-]*+|[\w-]++\.\w{2,}+", re.ASCII)
+_CODE = re.compile(r"`[^`]*+`|\[[^\]]*+\]\((?:mdc:)?|[\w.-]*+/[\w./-]*+|[\w-]++\.\w{2,}+", re.ASCII)
 _RULED_OUT = re.compile(
     r"(?:\b(?:instead of|rather than)(?: (?:the|an?) \w++|(?: \w++)?(?: (?:the|an?|to|from|in))?)|, not)[ `*]*+\Z",
     re.IGNORECASE,
