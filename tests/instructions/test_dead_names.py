@@ -170,3 +170,13 @@ def test_the_words_around_a_command_may_say_where_it_runs(repo, text, fixes):
     repo.commit({"package.json": package(test="a"), "web/package.json": package("web", test="b"), "AGENTS.md": text})
     repo.commit({"package.json": package(unit="a")})
     assert [each["fix"] for each in repo.check().findings] == fixes
+
+
+def test_the_definition_is_found_among_many_uses(repo):
+    def code(name):
+        uses = {f"app/use{number}.py": f"from tax import {name}\n\nx = {name}({number})\n" for number in range(25)}
+        return {**uses, "tax.py": FUNCTION.format(name)}
+
+    repo.commit({**code("calc_tax"), "AGENTS.md": "Round with `calc_tax`.\n"})
+    repo.commit(code("tax_of"))
+    assert [each["suggestions"][0]["value"] for each in repo.check().findings] == ["tax_of"]

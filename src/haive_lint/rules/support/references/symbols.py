@@ -16,6 +16,11 @@ from haive_lint.rules.support.references.origins import Origin, origin_of
 from haive_lint.rules.support.references.sentences import is_called_code
 
 _DEFINING_WORDS = rb"\b(?:class|data|def|defn|defun|fn|fun|func|function|proc|struct|sub|type)[ \t]++"
+# Looser, as it only picks the files to parse: a line that starts with a declaring word, or with the name itself.
+_DECLARING_WORDS = (
+    rb"(?m)^(?:[ \t]*+(?:async|class|const|def|enum|export|fn|fun|func|function|interface|internal|module|private"
+    rb"|protected|pub|public|static|struct|trait|type|val)\b[^\n={]{0,80}?(?<=[ \t]))?"
+)
 _MOST_FILES_PARSED = 20
 
 
@@ -35,8 +40,10 @@ def lost_symbol(mention: Mention, note: Note, context: Context) -> LostSymbol | 
     roles = _roles_meant(mention, context.text(note.path))
 
     def definers() -> tuple[str, ...]:
-        holders = context.shared(_Past).holders(origin.commit.id).get(name, [])[:_MOST_FILES_PARSED]
-        return tuple(path for path in holders if _defines(path, name, roles, origin, history))
+        holders = context.shared(_Past).holders(origin.commit.id).get(name, [])
+        if len(holders) > _MOST_FILES_PARSED:
+            holders = sorted(holders, key=lambda path: not _follows(_DECLARING_WORDS, name, path, origin, history))
+        return tuple(path for path in holders[:_MOST_FILES_PARSED] if _defines(path, name, roles, origin, history))
 
     key = f"{history.prefix} {origin.commit.id} {name} {roles}"
     paths = history.cache.table("definers", tuple[str, ...]).get(key, definers) if history.is_complete else definers()
@@ -76,8 +83,11 @@ def _defines(path: str, name: str, roles: tuple[str, ...], origin: Origin, histo
         return outline is not None and any(each.name == name and each.role in roles for each in outline.definitions)
     if found != "unparsed":
         return found == "defined"
-    definition = _DEFINING_WORDS + re.escape(name.encode()) + rb"\b"
-    return bool(re.search(definition, history.content(origin.commit, path) or b""))
+    return _follows(_DEFINING_WORDS, name, path, origin, history)
+
+
+def _follows(words: bytes, name: str, path: str, origin: Origin, history: History) -> bool:
+    return bool(re.search(words + re.escape(name.encode()) + rb"\b", history.content(origin.commit, path) or b""))
 
 
 def _finder(context: Context) -> WordFinder:
