@@ -96,3 +96,31 @@ def test_an_unclosed_block_does_not_swallow_the_definitions_after_it(repo, path,
 def test_a_qualifier_may_have_type_parameters(repo):
     repo.commit({"a.ts": "class Cart<T> { total() {} }", **note(["a.ts"], ["Cart<T>.total"])})
     assert check(repo).findings == []
+
+
+@pytest.mark.parametrize(
+    ("twin", "fix"),
+    [(TAX.replace("calc_tax", "calc_vat"), "unsafe"), (TAX.replace("2", "3"), "unsafe"), (TAX, "safe")],
+    ids=["another name", "other code", "merged copies"],
+)
+def test_a_twin_that_moves_is_not_the_deleted_one(repo, twin, fix):
+    repo.commit({"a.py": TAX + SHIPPING, "b.py": twin + LOGGER, **note(["a.py"], ["calc_tax"])})
+    repo.commit({"a.py": SHIPPING, "b.py": LOGGER, "c.py": twin})
+    assert only_finding(repo)["fix"] == fix
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "old", "new", "symbol"),
+    [
+        ("a.ts", "const NAME = store.select(selectUser)", "user$", "account$", "NAME"),
+        ("a.js", "function NAME(id) { return document.getElementById(id) }", "$el", "node", "NAME"),
+        ("a.js", "function NAME(id) { return document.getElementById(id) }", "el", "$el", "NAME"),
+        ("a.php", "<?php class A { public $NAME = [2, 3, 4, 5, 6, 7, 8, 9]; }", "sizes", "steps", "A::$NAME"),
+        ("a.php", "<?php class A { public $NAME = [2, 3, 4, 5, 6, 7, 8, 9]; }", "sizes", "steps", "A->NAME"),
+    ],
+)
+def test_a_dollar_is_part_of_a_name_except_in_php(repo, path, code, old, new, symbol):
+    repo.commit({path: code.replace("NAME", old), **note([path], [symbol.replace("NAME", old)])})
+    assert check(repo).findings == []
+    repo.write({path: code.replace("NAME", new)})
+    assert fixed(repo, "--unsafe-fixes") == ([path], [symbol.replace("NAME", new)])

@@ -41,6 +41,8 @@ class Language(Struct, frozen=True):
     """Nodes that mean nothing, which formatters add and drop."""
     quoted_names: tuple[Pattern, ...] = ()
     """Strings that mean the same without their quotes."""
+    sigil: str = ""
+    """What a note may write before a name, though it is no part of it."""
 
 
 def _forms(role: Role, kinds: str, name: str = "name", owner: str = "", **only: Any) -> dict[str, Form]:
@@ -216,9 +218,11 @@ _PHP = Language(
     ".php",
     _forms("function", "function_definition method_declaration")
     | _forms("type", "class_declaration interface_declaration trait_declaration enum_declaration")
-    | _forms("value", "property_element enum_case")
-    | _forms("field", "property_promotion_parameter")
+    | _forms("value", "enum_case")
+    | _forms("value", "property_element", "name >name")
+    | _forms("field", "property_promotion_parameter", "name >name")
     | _forms("value", "const_element", ">name"),
+    sigil="$",
 )
 
 _SWIFT = Language(

@@ -10,8 +10,8 @@ _QUALIFIED = re.compile(rf"(?P<names>{_NAME}(?:(?:::|->|[.#\\]){_NAME})*+)(?P<ca
 _GO_RECEIVER = re.compile(r"\(\*?(\w+)\)(?=\.)")
 _TYPE_PARAMETERS = re.compile(r"(?<=\w)<[\w', ]++>")
 _ARGUMENTS = re.compile(r"[<\[][^<\[\]>]*+[>\]]")
-_MARKS = "$#:*&@`'\" "
-_NO_CONTAINERS = frozenset(("prototype", "exports", "module", "this", "self", "window", "globalThis"))
+_MARKS = "#:*&@`'\" "
+_NO_CONTAINERS = frozenset(("prototype", "exports", "module", "this", "$this", "self", "window", "globalThis"))
 _DEEPEST_NESTING = 5
 
 

@@ -102,7 +102,8 @@ class Match(Struct, frozen=True):
         qualifiers, containers = symbol.qualifiers, self.new.definition.containers
         if qualifiers and not is_meant(Symbol("", qualifiers, self.new.name), self.new.definition, self.new.path):
             qualifiers = containers[-len(qualifiers) :]
-        return Place(self.new.path, symbol.renamed(self.new.name, qualifiers))
+        sigil = symbol.name.removesuffix(self.old.name)
+        return Place(self.new.path, symbol.renamed(sigil + self.new.name, qualifiers))
 
 
 class Pieces:

@@ -57,7 +57,7 @@ class Sources:
         outline = self.outline(path, blob)
         if outline is None:
             return "unparsed" if _has_every_part(text, symbol, path) else "absent"
-        namesakes = [each for each in outline.definitions if each.name == symbol.name]
+        namesakes = [each for each in outline.definitions if _is_named(symbol, each, path)]
         if any(is_meant(symbol, each, path) for each in namesakes):
             return "defined"
         owners = {part for each in outline.definitions for part in (*each.containers, each.name)}
@@ -82,7 +82,7 @@ class Sources:
 
 def is_meant(symbol: Symbol, definition: Definition, path: str) -> bool:
     """Each qualifier must be a container, or come before all containers and so name a module or a package."""
-    if symbol.name != definition.name:
+    if not _is_named(symbol, definition, path):
         return False
     containers = [each.casefold() for each in definition.containers]
     unknown = [each for each in symbol.qualifiers if each.casefold() not in containers]
@@ -92,6 +92,11 @@ def is_meant(symbol: Symbol, definition: Definition, path: str) -> bool:
     if containers:
         return last not in unknown and (containers[0] in map(str.casefold, symbol.qualifiers) or unknown[-1].islower())
     return last.islower() or definition.role == "type" or last in _path_words(path)
+
+
+def _is_named(symbol: Symbol, definition: Definition, path: str) -> bool:
+    language = language_of(path) if symbol.name.endswith(definition.name) else None
+    return language is not None and symbol.name in (definition.name, language.sigil + definition.name)
 
 
 def _has_every_part(text: str, symbol: Symbol, path: str) -> bool:

@@ -103,7 +103,7 @@ class SymbolMoves(Quarry):
         if remains:
             matches = [match for match in matches if match.score >= _HEIR and match.place(symbol) != place]
         chosen, certain = verdict(matches, stand_ins)
-        certain = certain and not self._is_boilerplate(chosen[0], edge)
+        certain = certain and not (self._is_boilerplate(chosen[0], edge) or self._has_other_origin(chosen[0], changes))
         if not chosen and not remains:
             chosen = self._namesakes(olds, edge[1])
         return [describe(match, symbol, edge[1], certain, chosen[0]) for match in chosen]
@@ -113,6 +113,19 @@ class SymbolMoves(Quarry):
         if match.at_home or match.same_type or not match.old.is_short:
             return False
         return any(twin.score == 1 for twin in self._namesakes([match.old], edge[0]))
+
+    def _has_other_origin(self, match: Match, changes: Changes) -> bool:
+        """Whether the new definition came from another file, where it had that name already."""
+        name = read_symbol(match.new.name)
+        others = [path for path, (before, _) in changes.items() if before and path != match.old.path]
+        for path in worth_reading(others, match.old.path):
+            had = self.pieces.meant(path, changes[path][0], name)
+            best = max((each.likeness_to(match.new) for each in had), default=0)
+            # Equal copies of one name may have been merged into one.
+            is_better = best > match.score if match.same_name else best >= match.score
+            if is_better and len(had) > len(self.pieces.meant(path, changes[path][1], name)):
+                return True
+        return False
 
     def _went_along(self, olds: list[Piece], place: Place, blob: str) -> bool:
         """Whether it is in its file as it was. A syntax error can hide a definition that is still there."""
