@@ -2,17 +2,20 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
+# The tests start the command hundreds of times, and each start would compile it afresh.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-install lint generated
 
 demo: $(VENV)/.product
 	@PATH="$(BIN):$$PATH" sh examples/demo.sh
 
 test: $(VENV)/.everything
-	$(BIN)/pytest -n auto -m "not install"
+	$(BIN)/pytest -n auto --dist worksteal -m "not install"
 
 # These tests install haive-lint afresh, so they need a package index.
 test-install: $(VENV)/.everything
-	$(BIN)/pytest -n auto -m install
+	$(BIN)/pytest -n auto --dist loadfile -m install
 
 lint: $(VENV)/.everything
 	$(BIN)/ruff check .

@@ -43,7 +43,7 @@ def succeed(repo, *command):
 def test_from_a_wheel(repo, published, tmp_path):
     succeed(published, sys.executable, "-m", "hatchling", "build", "-t", "wheel")
     succeed(repo, PYTHON, "-m", "venv", tmp_path / "venv")
-    succeed(repo, tmp_path / "venv/bin/pip", "install", *published.root.glob("dist/*.whl"))
+    succeed(repo, tmp_path / "venv/bin/pip", "install", "--no-compile", *published.root.glob("dist/*.whl"))
     command = tmp_path / "venv/bin/haive-lint"
     repo.commit(healthy())
     for arguments in (["check"], ["report", "--format=html"], ["search", "round"], ["init"], ["install", "--fix"]):

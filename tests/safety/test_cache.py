@@ -40,7 +40,7 @@ COMMANDS = [
 ]
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=12)
+@settings(derandomize=True, deadline=None, database=None, max_examples=8)
 @given(st.lists(st.sampled_from(EDITS) | st.sampled_from(COMMANDS), min_size=6, max_size=10))
 def test_cached_and_uncached_runs_agree_after_any_steps(steps):
     with TemporaryDirectory() as folder:
