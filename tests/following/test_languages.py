@@ -6,7 +6,7 @@ import pytest
 from following.stories import anchor_of, check, note
 
 from haive_lint.code.languages import LANGUAGES, language_of
-from haive_lint.code.outline import read_outline
+from haive_lint.code.outline import Outline
 from haive_lint.rules.support.samples import memory_path
 
 DEFINITIONS = {
@@ -107,7 +107,7 @@ def test_every_language_is_covered():
 @pytest.mark.parametrize("ending", DEFINITIONS)
 def test_definitions(ending):
     source, expected = DEFINITIONS[ending]
-    outline = read_outline(source, language_of(f"a{ending}"))
+    outline = Outline(source, language_of(f"a{ending}"))
     assert [".".join((*each.containers, each.name)) for each in outline.definitions] == expected.split()
     assert not outline.has_errors
 
@@ -126,7 +126,7 @@ def test_definitions(ending):
     ],
 )
 def test_members_that_are_declared_in_passing(path, source, expected):
-    names = {".".join((*each.containers, each.name)) for each in read_outline(source, language_of(path)).definitions}
+    names = {".".join((*each.containers, each.name)) for each in Outline(source, language_of(path)).definitions}
     assert {name for name in names if name.endswith(("size", "seed", "other"))} == {expected}
 
 

@@ -62,6 +62,7 @@ def run() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape" if stream is sys.stdout else "replace")
     status = main()
+    # Nothing is worth collecting now that the process is ending.
     gc.freeze()
     sys.exit(status)
 

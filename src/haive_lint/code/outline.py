@@ -1,6 +1,7 @@
 """The definitions in one file, from its syntax tree."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from haive_lint.model.text import Span
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
+_LARGEST_REMEMBERED = 200_000
 _FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
 _BODIES = ("function_body", "accessor_list")
 _NAME_LISTS = ("pattern_list", "tuple_pattern", "object_pattern", "array_pattern")
@@ -30,23 +32,40 @@ class Definition(Struct, frozen=True):
     body_at: int
 
 
-class Outline(Struct, frozen=True):
-    code: str
-    """The text with its comments blanked, so that offsets still hold."""
-    definitions: tuple[Definition, ...]
-    has_errors: bool
+class Outline:
+    """Each part costs a walk of the whole tree, so it is worked out only if it is asked for."""
+
+    def __init__(self, text: str, language: Language) -> None:
+        self._text = text
+        self._language = language
+
+    @cached_property
+    def code(self) -> str:
+        """The text with its comments blanked, so that offsets still hold."""
+        return _without_comments(self._text, parse(self._text, self._language), self._language)
+
+    @cached_property
+    def definitions(self) -> tuple[Definition, ...]:
+        return tuple(each for each, _ in find_definitions(parse(self._text, self._language), self._language))
+
+    @cached_property
+    def has_errors(self) -> bool:
+        return _has_errors(parse(self._text, self._language))
 
 
 def parse(text: str, language: Language) -> "SgNode":
+    """Several rules ask about the same few files. A tree is many times its text's size, so large ones are not kept."""
+    return (_remembered_tree if len(text) <= _LARGEST_REMEMBERED else _latest_tree)(text, language.grammar)
+
+
+def _tree(text: str, grammar: str) -> "SgNode":
     from ast_grep_py import SgRoot
 
-    return SgRoot(text, language.grammar).root()
+    return SgRoot(text, grammar).root()
 
 
-def read_outline(text: str, language: Language) -> Outline:
-    root = parse(text, language)
-    definitions = tuple(definition for definition, _ in find_definitions(root, language))
-    return Outline(_without_comments(text, root, language), definitions, _has_errors(root))
+_remembered_tree = lru_cache(maxsize=48)(_tree)
+_latest_tree = lru_cache(maxsize=1)(_tree)
 
 
 def _has_errors(root: "SgNode") -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from haive_lint.code.languages import Language, language_of
@@ -31,7 +32,7 @@ def shapes(history: History, path: str, blob: str, symbol: str, alias: str = "")
             return []
         root = parse(text, language)
         return sorted(
-            _digest(nodes, language, {wanted.name, read_symbol(alias).name, *each.containers})
+            _digest(history, nodes, language, {wanted.name, read_symbol(alias).name, *each.containers})
             for each, nodes in find_definitions(root, language)
             if is_meant(wanted, each, path)
         )
@@ -63,6 +64,16 @@ def _with_neighbours(span: Span, code: str, text: str) -> str:
     return "\0" * (not above) + (text[start : below.end()] if below else f"{text[start:]}\0")
 
 
-def _digest(nodes: list["SgNode"], language: Language, names: set[str]) -> str:
-    masked = ("" if token in names else token for node in nodes for token in tokens(node, language))
-    return hashlib.sha256("\0".join(masked).encode(errors="replace")).hexdigest()[:32]
+def _digest(history: History, nodes: list["SgNode"], language: Language, names: set[str]) -> str:
+    """Most versions of a file hold the very same definition, which is then taken apart only once."""
+
+    def compute() -> str:
+        return _hashed("" if token in names else token for node in nodes for token in tokens(node, language))
+
+    key = _hashed((language.grammar, *sorted(names), *(f"{node.kind()} {node.text()}" for node in nodes)))
+    digest: str = history.cache.table("digests", str).get(key, compute)
+    return digest
+
+
+def _hashed(parts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:32]

@@ -6,7 +6,7 @@ from typing import Literal
 
 from haive_lint.code.languages import ending_of, language_of
 from haive_lint.code.names import Symbol, has_word, read_symbol
-from haive_lint.code.outline import Definition, Outline, read_outline
+from haive_lint.code.outline import Definition, Outline
 from haive_lint.formats.decoding import decode
 from haive_lint.model.text import BOM
 from haive_lint.repo.commits import Commit
@@ -77,7 +77,7 @@ class Sources:
     def _read_outline(self, ending: str, blob: str) -> Outline | None:
         language = language_of(f"file{ending}")
         text = self.text(blob) if language else None
-        return read_outline(text, language) if language and text is not None else None
+        return Outline(text, language) if language and text is not None else None
 
 
 def is_meant(symbol: Symbol, definition: Definition, path: str) -> bool:

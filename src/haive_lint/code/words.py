@@ -15,7 +15,7 @@ _NOT_CODE = (
 )
 _DATA = (".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".css", ".po")
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
-_COMMENT = re.compile(rb"^\s*+(?:\*|--)\s|(?<!\S)(?://|#[ #]|/\*)")
+_COMMENT = re.compile(rb"(?:^[^\S\n]*+(?:\*|--)[^\S\n]|(?<!\S)(?://|#[ #]|/\*)).*", re.MULTILINE)
 
 
 def is_code(path: str) -> bool:
@@ -44,7 +44,7 @@ class WordFinder:
         """Several times slower than `anywhere`."""
 
         def search(code: bytes) -> tuple[str, ...]:
-            return self._among(b" ".join(_COMMENT.split(line, 1)[0] for line in code.splitlines()))
+            return self._among(_COMMENT.sub(b"", code.replace(b"\r", b"\n")))
 
         return self._remembered("code", blob, search)
 
