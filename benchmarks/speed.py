@@ -15,6 +15,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 ANCHOR_RULES = ("--select", "anchor-path,anchor-symbol")
+AS_A_HOOK = {"GIT_INDEX_FILE": ".git/index"}
+LONGEST_REPEATED = 30
+# Its time grows much faster than the number of memories.
+MOST_FOR_PEER_LINT = 2000
 
 
 class Timing(NamedTuple):
@@ -41,7 +45,17 @@ def git(folder: Path, *arguments: str) -> str:
 
 def stage_edit(clone: Path, path: str) -> None:
     """Each run has a new commit behind it and a new edit before it: the cache is warm, but not for these."""
-    git(clone, "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "commit", "--allow-empty", "-qm", "Edit")
+    git(
+        clone,
+        "-c",
+        "user.name=Bench",
+        "-c",
+        "user.email=bench@example.com",
+        "commit",
+        "--allow-empty",
+        "-qm",
+        str(time.time_ns()),
+    )
     comment = "# {}" if path.endswith(".py") else "Edit {}." if path.endswith(".md") else "// {}"
     with (clone / path).open("a") as stream:
         stream.write(f"\n{comment.format(time.time_ns())}\n")
@@ -65,27 +79,33 @@ def files_to_edit(clone: Path) -> dict[str, str]:
     }
 
 
+def works(clone: Path, ours: list[str], peer: list[str]) -> Iterator[tuple[str, list[str], str]]:
+    """Each with its name, its command, and the file that the commit edits if it is a hook."""
+    yield "check --no-cache", [*ours, "check", "--no-cache"], ""
+    yield f"check --no-cache {shlex.join(ANCHOR_RULES)}", [*ours, "check", "--no-cache", *ANCHOR_RULES], ""
+    yield "check, warm", [*ours, "check"], ""
+    for what, path in files_to_edit(clone).items():
+        yield f"hook, editing {what}", [*ours, "hook"], path
+    memories = len(list(clone.glob(".ai/memories/**/*.md")))
+    for command in ("verify", "lint")[: 2 if memories <= MOST_FOR_PEER_LINT else 1] if peer and memories else ():
+        yield f"peer: memory {command}", [*peer, "memory", command], ""
+
+
 def measure(clone: Path, ours: list[str], peer: list[str], runs: int) -> Iterator[tuple[str, Timing]]:
-    def median(command: Sequence[str], edited: str = "") -> Timing:
-        environment = {**os.environ, **({"GIT_INDEX_FILE": ".git/index"} if edited else {})}
-        start, timings = git(clone, "rev-parse", "HEAD").strip(), []
-        for _ in range(runs + 1):
+    """The works take turns, so that a slow spell of the machine falls on them all. The first round only warms up."""
+    start, planned = git(clone, "rev-parse", "HEAD").strip(), list(works(clone, ours, peer))
+    timings: dict[str, list[Timing]] = {name: [] for name, _, _ in planned}
+    for _ in range(runs + 1):
+        for name, command, edited in planned:
+            if timings[name] and timings[name][0].seconds > LONGEST_REPEATED:
+                continue
             if edited:
                 stage_edit(clone, edited)
-            timings.append(once(command, clone, environment))
-            if timings[0].seconds > 30:
-                return timings[0]
-        git(clone, "reset", "-q", "--hard", start)
-        return Timing(statistics.median(t.seconds for t in timings[1:]), max(t.megabytes for t in timings))
-
-    yield "check --no-cache", median([*ours, "check", "--no-cache"])
-    yield f"check --no-cache {shlex.join(ANCHOR_RULES)}", median([*ours, "check", "--no-cache", *ANCHOR_RULES])
-    yield "check, warm", median([*ours, "check"])
-    edits = files_to_edit(clone)
-    for what, path in edits.items():
-        yield f"hook, editing {what}", median([*ours, "hook"], path)
-    for command in ("verify", "lint") if peer and edits else ():
-        yield f"peer: memory {command}", median([*peer, "memory", command])
+            timings[name].append(once(command, clone, {**os.environ, **(AS_A_HOOK if edited else {})}))
+            if edited:
+                git(clone, "reset", "-q", "--hard", start)
+    for name, taken in timings.items():
+        yield name, Timing(statistics.median(t.seconds for t in taken[1:] or taken), max(t.megabytes for t in taken))
 
 
 def main() -> None:

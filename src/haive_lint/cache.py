@@ -22,6 +22,7 @@ class Table(Generic[T]):
         self._decoder = msgpack.Decoder(kind)
         self._stored = stored
         self._used: dict[bytes, T] = {}
+        self._has_absorbed = False
 
     def get(self, key: str, compute: Callable[[], T]) -> T:
         name = _as_bytes(key)
@@ -37,17 +38,30 @@ class Table(Generic[T]):
         name = _as_bytes(key)
         return name in self._used or name in self._stored
 
-    def encoded(self) -> bytes | None:
-        """What to store, or None if this run added nothing. Unused entries leave oldest first."""
-        if self._used.keys() <= self._stored.keys():
-            return None
-        unused = [name for name in self._stored if name not in self._used]
-        kept = {name: self._stored[name] for name in unused[-_SPARE_ENTRIES:]}
+    def __len__(self) -> int:
+        return len(self._stored) + len(self._used)
+
+    def additions(self) -> dict[bytes, Raw]:
+        added = {}
         for name, value in self._used.items():
             # A value that holds an undecodable file name is computed afresh each run.
             with suppress(UnicodeEncodeError, OverflowError):
-                kept[name] = self._stored.get(name) or Raw(msgpack.encode(value))
-        return msgpack.encode(kept)
+                if name not in self._stored:
+                    added[name] = Raw(msgpack.encode(value))
+        return added
+
+    def absorb(self, entries: dict[bytes, Raw]) -> None:
+        self._stored |= entries
+        self._has_absorbed |= bool(entries)
+
+    def encoded(self) -> bytes | None:
+        """What to store, or None if this run added nothing. Unused entries leave oldest first."""
+        added = self.additions()
+        if not added and not self._has_absorbed:
+            return None
+        unused = [name for name in self._stored if name not in self._used]
+        kept = [*unused[-_SPARE_ENTRIES:], *(name for name in self._used if name in self._stored)]
+        return msgpack.encode({name: self._stored[name] for name in kept} | added)
 
 
 class Cache:
@@ -57,12 +71,25 @@ class Cache:
         self._folder = folder
         self._seed = zlib.crc32(_as_bytes("\n".join([*versions, *_own_source_stamps()]))) if folder else 0
         self._tables: dict[str, Table[Any]] = {}
+        self._waiting: dict[str, dict[bytes, Raw]] = {}
 
     def table(self, name: str, kind: Any) -> Table[Any]:
         """The table `name`, whose values are of the type `kind`: any type that msgspec can decode."""
         if name not in self._tables:
             self._tables[name] = Table(kind, self._load(name))
+            self._tables[name].absorb(self._waiting.pop(name, {}))
         return self._tables[name]
+
+    def additions(self) -> bytes:
+        """What this process has computed, for another's `absorb`."""
+        return msgpack.encode({name: table.additions() for name, table in self._tables.items()})
+
+    def absorb(self, additions: bytes) -> None:
+        for name, entries in msgpack.decode(additions, type=dict[str, dict[bytes, Raw]]).items():
+            if name in self._tables:
+                self._tables[name].absorb(entries)
+            else:
+                self._waiting.setdefault(name, {}).update(entries)
 
     def save(self) -> None:
         if self._folder is None:

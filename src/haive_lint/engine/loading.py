@@ -3,9 +3,10 @@
 import traceback
 from collections.abc import Iterable
 
-from haive_lint.cache import Cache
+from haive_lint.cache import Cache, Table
 from haive_lint.engine.claiming import claims_by_name, find_claims, stores_out_of_reach
 from haive_lint.engine.plugins import Registry
+from haive_lint.engine.warming import FEWEST_NOTES, warming
 from haive_lint.formats.api import Format
 from haive_lint.formats.document import read_document, unreadable_document
 from haive_lint.globs import covers
@@ -20,12 +21,19 @@ from haive_lint.repo.snapshot import Snapshot
 
 
 class Loader:
-    def __init__(self, registry: Registry, cache: Cache, bugs: list[str]) -> None:
+    def __init__(self, registry: Registry, cache: Cache, bugs: list[str], may_fork: bool) -> None:
         """A crash of one of our own readers adds its traceback to `bugs`."""
         self._registry = registry
         self._formats = sorted(registry.formats.values(), key=lambda format: format.catch_all)
         self._cache = cache
         self._bugs = bugs
+        self._may_fork = may_fork
+        self.was_cold = False
+        """Whether it has read a large store that the cache knew nothing of."""
+
+    @property
+    def _documents(self) -> Table[Document | None]:
+        return self._cache.table("documents", Document | None)
 
     def store(self, snapshot: Snapshot, config: Config) -> Store:
         documents: dict[str, Document] = {}
@@ -34,6 +42,7 @@ class Loader:
         claims = find_claims(self._formats, snapshot, config, self._cache)
         # Real files come first, so that a symlinked copy is the one left out.
         claimed = sorted(claims.items(), key=lambda claim: (snapshot.resolve(claim[0]) != claim[0], claim[0]))
+        self._read_ahead(snapshot, [claim for claim in claimed if not covers(config.exclude, claim[0])])
         real_paths: set[str] = set()
         for path, formats in with_progress(claimed, "Reading notes"):
             real = snapshot.resolve(path)
@@ -51,9 +60,7 @@ class Loader:
         limit = format.max_bytes + 1
         try:
             key = f"{format.name} {snapshot.content_id(path, limit)} {path}"
-            table = self._cache.table("documents", Document | None)
-            document: Document | None = table.get(key, lambda: read_document(format, path, snapshot.read(path, limit)))
-            return document
+            return self._documents.get(key, lambda: read_document(format, path, snapshot.read(path, limit)))
         except OSError as error:
             cause = f"the file can't be read: {error.strerror}"
         except Exception as error:
@@ -64,6 +71,16 @@ class Loader:
 
     def could_hold_notes(self, paths: Iterable[str], snapshot: Snapshot, config: Config) -> bool:
         return bool(claims_by_name(self._formats, paths, snapshot, config))
+
+    def _read_ahead(self, snapshot: Snapshot, claimed: list[tuple[str, list[Format]]]) -> None:
+        def read(part: list[tuple[str, list[Format]]]) -> None:
+            for path, formats in with_progress(part, "Reading notes"):
+                self._first_reading(snapshot, path, formats)
+
+        if len(claimed) >= FEWEST_NOTES and not len(self._documents):
+            self.was_cold = True
+            with warming(self._cache, snapshot.git, lambda: read(claimed[1::2]), wanted=self._may_fork):
+                read(claimed[::2])
 
     def _first_reading(self, snapshot: Snapshot, path: str, formats: list[Format]) -> Document | None:
         return next(filter(None, (self.document(snapshot, path, format) for format in formats)), None)

@@ -24,9 +24,10 @@ StrPath = str | os.PathLike[str]
 
 
 class Project:
-    def __init__(self, root: Path, config_file: Path | None, now: datetime, use_cache: bool) -> None:
+    def __init__(self, root: Path, config_file: Path | None, now: datetime, use_cache: bool, may_fork: bool) -> None:
         self.root = root
         self.now = now
+        self.may_fork = may_fork
         self.registry = load_registry()
         self.bugs: list[str] = []
         self.remarks: list[str] = []
@@ -39,7 +40,7 @@ class Project:
         self.prefix = self.git.prefix if self.git else ""
         folder = self.git.git_dir / "haive-lint" if self.git and use_cache else None
         self.cache = Cache(folder, (__version__, *self.registry.versions))
-        self.loader = Loader(self.registry, self.cache, self.bugs)
+        self.loader = Loader(self.registry, self.cache, self.bugs, may_fork)
         self._config_file = config_file
 
     def require_git(self, purpose: str) -> Git:
@@ -90,9 +91,13 @@ class Project:
 
 @contextmanager
 def open_project(
-    root: StrPath | None = None, config: StrPath | None = None, now: datetime | None = None, cache: bool = True
+    root: StrPath | None = None,
+    config: StrPath | None = None,
+    now: datetime | None = None,
+    cache: bool = True,
+    may_fork: bool = False,
 ) -> Iterator[Project]:
-    """The cache is saved on leaving."""
+    """The cache is saved on leaving. Only the command forks, since a library must not fork its caller."""
     if root is not None and not os.path.isdir(root):
         raise UsageError(f"the root {root} is not a folder")
     now = now or datetime.now(UTC)
@@ -101,6 +106,7 @@ def open_project(
         None if config is None else Path(config),
         now if now.tzinfo else now.replace(tzinfo=UTC),
         cache,
+        may_fork,
     )
     yield project
     project.cache.save()

@@ -6,15 +6,16 @@ from msgspec import Struct
 
 from haive_lint.engine.baseline import read_baseline
 from haive_lint.engine.comparison import describe_change, old_fingerprints
-from haive_lint.engine.evaluation import Hit, advised, evaluate
+from haive_lint.engine.evaluation import Evaluation, Hit, advised, evaluate
 from haive_lint.engine.identity import already_known, fingerprinted
 from haive_lint.engine.narrowing import notes_about
 from haive_lint.engine.project import Project
 from haive_lint.engine.suppression import unsuppressed
+from haive_lint.engine.warming import warming
 from haive_lint.model.finding import Skipped
 from haive_lint.model.note import Note
 from haive_lint.repo.snapshot import Snapshot
-from haive_lint.rules.api import Context, Rule
+from haive_lint.rules.api import Change, Context, Rule
 
 
 class Scope(Struct, frozen=True, kw_only=True):
@@ -42,7 +43,7 @@ def judge(project: Project, context: Context, scope: Scope, notes: Sequence[Note
     paths = {note.path for note in notes}
     whole_files = [note for note in context.store.notes if note.path in paths]
     change = describe_change(project, context, scope.bases[0]) if scope.bases else None
-    evaluation = evaluate(project, context, scope.rules, whole_files, change)
+    evaluation = _evaluate(project, context, scope.rules, whole_files, change)
     hits = list(fingerprinted(unsuppressed(evaluation, context, scope.rules, whole_files, project.registry)))
     accepted = already_known(hits, read_baseline(context), context.store) if scope.use_baseline else set()
     old = old_fingerprints(project, context, hits, scope.bases, scope.rules)
@@ -51,6 +52,22 @@ def judge(project: Project, context: Context, scope: Scope, notes: Sequence[Note
     if scope.advise:
         shown = list(advised(project, context, shown, skipped))
     return Verdict(context, notes, shown, skipped, baselined=len(accepted - old))
+
+
+def _evaluate(
+    project: Project, context: Context, rules: Sequence[Rule], notes: Sequence[Note], change: Change | None
+) -> Evaluation:
+    slow = [rule for rule in rules if rule.parses_code]
+
+    def look_ahead() -> None:
+        list(advised(project, context, evaluate(project, context, slow, notes).hits, []))
+
+    is_first_run = project.may_fork and project.loader.was_cold and change is None
+    project.loader.was_cold = False
+    with warming(project.cache, project.git, look_ahead, wanted=is_first_run and bool(slow)):
+        first = evaluate(project, context, [rule for rule in rules if not rule.parses_code], notes, change)
+    second = evaluate(project, context, slow, notes, change)
+    return Evaluation(first.hits + second.hits, first.skipped + second.skipped)
 
 
 def _unread_in_silence(notes: Sequence[Note], shown: Sequence[Hit]) -> list[Skipped]:

@@ -102,6 +102,10 @@ class Git:
             unread -= len(chunk)
         return content
 
+    def leave_reader_to_parent(self) -> None:
+        """After a fork: two processes that shared one reader would get each other's answers."""
+        vars(self).pop("_object_reader", None)
+
     @cached_property
     def _object_reader(self) -> "subprocess.Popen[bytes]":
         process = subprocess.Popen(

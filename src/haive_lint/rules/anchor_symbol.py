@@ -58,6 +58,7 @@ RULE = Rule(
     ),
     check=check,
     advise=advise,
+    parses_code=True,
     applies=has_symbols,
     affected=when_anchored_code_changes,
 )

@@ -120,5 +120,7 @@ class Rule(Struct, frozen=True, kw_only=True):
     """Whether a change to other files could give this note a new problem. It only saves time."""
     affected_by_edit: Callable[[Note, Change, Context], bool] | None = None
     """The same, for a change that edits the note's own file too."""
+    parses_code: bool = False
+    """Its work is slow and cached, so a first run does it on another core."""
     calendar: bool = False
     """Its verdict depends on the date, so no change is blamed for it."""
