@@ -252,3 +252,10 @@ def test_a_path_that_a_shell_would_misread_is_no_safe_fix_in_a_command(repo):
     repo.commit({"src/a.py": CODE, "AGENTS.md": "Edit `src/a.py`. Run `python src/a.py`.\n"})
     repo.move("src/a.py", "app/(shop)/a.py")
     assert [each["fix"] for each in repo.check().findings] == ["safe", "unsafe"]
+
+
+def test_a_path_saved_with_decomposed_accents_means_the_composed_file(repo):
+    repo.commit({"src/caf\u00e9.py": "X = 1\n", "AGENTS.md": "Edit `src/cafe\u0301.py`.\n"})
+    assert repo.check().findings == []
+    repo.git("rm", "-q", "src/caf\u00e9.py")
+    assert repo.check().rules == repo.check("--staged").rules == ["dead-reference"]

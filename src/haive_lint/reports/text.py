@@ -40,6 +40,7 @@ def summary(result: Result, shown: Sequence[Finding], paint: Paint = lambda text
     if result.fixed:
         parts.append(paint(f"{len(result.fixed):,} fixed", "good"))
     nothing = "nothing new is broken" if result.only_new else "nothing is broken"
+    nothing = nothing if result.files else "found no notes to check"
     line = f"Checked {counted(len(result.files), 'file')}: {', '.join(parts) or paint(nothing, 'good')}"
     if result.baselined:
         line += f" ({result.baselined:,} in the baseline)"

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -28,7 +29,7 @@ class LostPath(Struct, frozen=True):
 
 
 def lost_path(mention: Mention, note: Note, context: Context) -> LostPath | None:
-    written, history = mention.value.text, context.history
+    written, history = _as_git_spells(mention, context), context.history
     if mention.kind == "name" and not note.instruction:
         return None
     starts = _starts(mention, note.path, note.base)
@@ -46,7 +47,7 @@ def lost_path(mention: Mention, note: Note, context: Context) -> LostPath | None
 
 
 def _lost_since(origin: Origin, mention: Mention, note: Note, context: Context) -> LostPath | None:
-    written, history = mention.value.text, context.history
+    written, history = _as_git_spells(mention, context), context.history
     starts = _starts(mention, note.path, note.base)
     for start, old_start in zip(starts, _starts(mention, origin.path, _base_then(note, origin)), strict=True):
         path = _joined(old_start, written)
@@ -61,7 +62,7 @@ def names_any(mention: Mention, removed: Iterable[str], names: frozenset[str]) -
     """Whether it could name one of some removed files. `names` are their names and their folders'."""
     written = mention.value.text
     if not is_glob(written):
-        return last_name(written) in names
+        return last_name(written) in names or last_name(unicodedata.normalize("NFC", written)) in names
     return any(map(glob_matcher(f"**/{widened(written).lstrip('./').rstrip('/')}"), removed))
 
 
@@ -90,6 +91,16 @@ def written_like(written: str, new: str, start: str) -> str:
     spelt = posixpath.relpath(f"/{new}", f"/{start}")
     lead = "/" if written.startswith("/") else "./" if written.startswith("./") and not spelt.startswith("../") else ""
     return f"{lead}{spelt}{'/' * written.endswith('/')}"
+
+
+def _as_git_spells(mention: Mention, context: Context) -> str:
+    """Some editors save accents decomposed, and the words then still mean the file with the composed name."""
+    written = mention.value.text
+    if unicodedata.is_normalized("NFC", written):
+        return written
+    names = context.history.shared(_paths_by_name)
+    is_real = all(part in names for part in written.split("/") if not part.isascii())
+    return written if is_real else unicodedata.normalize("NFC", written)
 
 
 def _is_harmless(mention: Mention, lost: LostPath, context: Context) -> bool:
