@@ -7,9 +7,13 @@ from haive_lint.model.mention import Mention
 from haive_lint.model.text import Span, Value
 
 _LONGEST = 300
-_WORD = re.compile(r"(?:(?<![\w@~$%/\\.:{}<*+-])|(?<=#file:))(?=[\w*-]*+[./@])[\w@./*+-]++(?![\\{])")
+# `\w` leaves out the accents of a decomposed letter.
+_LETTER = r"\w\u0300-\u036f\u3099\u309a"
+_WORD = re.compile(
+    rf"(?:(?<![{_LETTER}@~$%/\\.:{{}}<*+-])|(?<=#file:))(?=[{_LETTER}*-]*+[./@])[{_LETTER}@./*+-]++(?![\\{{])"
+)
 _ASCII_WORD = re.compile(r"[\w@./*+-]++", re.ASCII)
-_PATH = re.compile(r"[\w@.*\[(/][\w@.*?+\[\](){},/-]*+")
+_PATH = re.compile(rf"[\w@.*\[(/][{_LETTER}@.*?+\[\](){{}},/-]*+")
 _IMPORT = re.compile(r"@[\w.][\w./-]*+")
 _ROUTE = re.compile(r"/[\w-]++")
 _PLACE_IN_FILE = re.compile(r"(?<=\w)(?:::?|#)(?P<place>[\w:.,()-]*+)$")
