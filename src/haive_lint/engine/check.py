@@ -1,6 +1,5 @@
 """`check`, from a request to a result."""
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 
@@ -115,8 +114,8 @@ def _with_refusals(verdict: Verdict, mended: Repair) -> Verdict:
 
 
 def _still_staged(staged: Verdict, mended: Repair) -> Verdict:
-    fixed = Counter((finding.path, finding.rule, finding.subject) for finding in mended.fixed)
-    return replace(staged, hits=[hit for hit in staged.hits if not fixed[site(hit)]])
+    fixed = {(finding.path, finding.rule, finding.subject) for finding in mended.fixed}
+    return replace(staged, hits=[hit for hit in staged.hits if site(hit) not in fixed])
 
 
 def _to_stage(staged: Verdict, mended: Repair) -> list[str]:

@@ -29,7 +29,7 @@ class Loader:
         self._bugs = bugs
         self._may_fork = may_fork
         self.was_cold = False
-        """Whether it has read a large store that the cache knew nothing of."""
+        """Whether it may fork, and has read a large store that the cache knew nothing of."""
 
     @property
     def _documents(self) -> Table[Document | None]:
@@ -42,7 +42,8 @@ class Loader:
         claims = find_claims(self._formats, snapshot, config, self._cache)
         # Real files come first, so that a symlinked copy is the one left out.
         claimed = sorted(claims.items(), key=lambda claim: (snapshot.resolve(claim[0]) != claim[0], claim[0]))
-        self._read_ahead(snapshot, [claim for claim in claimed if not covers(config.exclude, claim[0])])
+        if self._may_fork and not len(self._documents):
+            self._read_ahead(snapshot, [claim for claim in claimed if not covers(config.exclude, claim[0])])
         real_paths: set[str] = set()
         for path, formats in with_progress(claimed, "Reading notes"):
             real = snapshot.resolve(path)
@@ -77,9 +78,9 @@ class Loader:
             for path, formats in with_progress(part, "Reading notes"):
                 self._first_reading(snapshot, path, formats)
 
-        if len(claimed) >= FEWEST_NOTES and not len(self._documents):
+        if len(claimed) >= FEWEST_NOTES:
             self.was_cold = True
-            with warming(self._cache, snapshot.git, lambda: read(claimed[1::2]), wanted=self._may_fork):
+            with warming(self._cache, snapshot.git, lambda: read(claimed[1::2]), wanted=True):
                 read(claimed[::2])
 
     def _first_reading(self, snapshot: Snapshot, path: str, formats: list[Format]) -> Document | None:

@@ -27,7 +27,6 @@ class Project:
     def __init__(self, root: Path, config_file: Path | None, now: datetime, use_cache: bool, may_fork: bool) -> None:
         self.root = root
         self.now = now
-        self.may_fork = may_fork
         self.registry = load_registry()
         self.bugs: list[str] = []
         self.remarks: list[str] = []

@@ -62,7 +62,7 @@ def _evaluate(
     def look_ahead() -> None:
         list(advised(project, context, evaluate(project, context, slow, notes).hits, []))
 
-    is_first_run = project.may_fork and project.loader.was_cold and change is None
+    is_first_run = project.loader.was_cold and change is None
     project.loader.was_cold = False
     with warming(project.cache, project.git, look_ahead, wanted=is_first_run and bool(slow)):
         first = evaluate(project, context, [rule for rule in rules if not rule.parses_code], notes, change)

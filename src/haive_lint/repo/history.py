@@ -54,7 +54,7 @@ class History:
     @property
     def prefix(self) -> str:
         """Where the root lies in the repository. Paths start there, so a cache key that holds one needs it."""
-        return self.snapshot.git.prefix if self.snapshot.git else ""
+        return self.snapshot.prefix
 
     @cached_property
     def commits(self) -> list[Commit]:

@@ -46,6 +46,7 @@ class Snapshot:
     ) -> None:
         self.root = root
         self.git = git
+        self.prefix = git.prefix if git else ""
         self.source = source
         self.listing = listing
         self.files = listing.files
@@ -119,7 +120,7 @@ class Snapshot:
 
     def is_ignored(self, path: str, *, as_file: bool = False) -> bool:
         """Whether a tracked `.gitignore` covers the path. A missing one could be a folder too, unless `as_file`."""
-        return self._ignore_rules.cover((self.git.prefix if self.git else "") + posixpath.normpath(path), as_file)
+        return self._ignore_rules.cover(self.prefix + posixpath.normpath(path), as_file)
 
     def changed_from(self, other: "Snapshot") -> frozenset[str]:
         """The paths that were added or removed, or whose content may differ."""
@@ -168,10 +169,9 @@ class Snapshot:
 
     def _gitignore_in(self, folder_from_top: str) -> bytes | None:
         path = f"{folder_from_top}.gitignore"
-        prefix = self.git.prefix if self.git else ""
-        if self.git and not path.startswith(prefix):
+        if self.git and not path.startswith(self.prefix):
             return self.git.read_object(f"{self.commits[0] if self.source == 'commit' else ''}:{path}")
-        path = path.removeprefix(prefix)
+        path = path.removeprefix(self.prefix)
         counts = self.is_tracked(path) if self.git else path in self.files
         return self._content(path, None) if counts and path not in self.listing.symlinks else None
 
