@@ -86,3 +86,10 @@ def test_the_rule_docs_are_current(repo):
     assert repo.lint("rules", "--format", "markdown").out == (PROJECT / "docs/rules.md").read_text(), (
         "run `make generated`"
     )
+
+
+def test_briefing_and_search_json_hold_no_workflow_command(repo):
+    repo.write(memory(body="# Round ##[error] once\n\nRound at the end."))
+    for run in (repo.lint("brief", "--task=round", "--format=json"), repo.lint("search", "round", "--format=json")):
+        assert "##[" not in run.out
+        assert run.json["notes"][0]["title"] == "Round ##[error] once"

@@ -24,7 +24,12 @@ def printable(text: str) -> str:
 def json_text(data: object) -> str:
     """JSON that a CI log does not obey and a strict reader takes: a file name's stray bytes become U+FFFD."""
     whole = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(data, ensure_ascii=False))
-    return json.dumps(json.loads(whole), indent=2).replace("##[", "##\\u005b") + "\n"
+    return inert_json(json.dumps(json.loads(whole), indent=2)) + "\n"
+
+
+def inert_json(source: str) -> str:
+    """The same JSON, spelt so that a CI log finds no command in it."""
+    return source.replace("##[", "##\\u005b")
 
 
 def shortened(text: str, limit: int) -> str:
