@@ -34,7 +34,6 @@ class Request(Struct, frozen=True, kw_only=True):
     unsafe_fixes: bool = False
     diff: bool = False
     """Work out the fixes, and write nothing."""
-    use_baseline: bool = True
     write_baseline: bool = False
 
 
@@ -63,7 +62,7 @@ def _check(project: Project, request: Request) -> Result:
         rules=choose_rules(project, config, request),
         bases=sides.bases,
         paths=[project.from_root(path) for path in request.paths],
-        use_baseline=request.use_baseline and not request.write_baseline,
+        use_baseline=not request.write_baseline,
     )
     verdict = without_barred_fixes(judge(project, project.context(sides.head, config), scope))
     if not (request.fix or request.diff) or not any(is_fixable(hit, request.unsafe_fixes) for hit in verdict.hits):
