@@ -30,7 +30,6 @@ _LABELS = {
     "stale-fact": "broken",
     "stale-list": "broken",
     "anchor-drift": "drifted",
-    "passage-drift": "drifted",
     "expired": "expired",
     "decay": "decayed",
 }

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from haive_lint.engine.evaluation import Hit, evaluate, evaluate_change
+from haive_lint.engine.evaluation import Hit, evaluate
 from haive_lint.engine.identity import Identity, already_known, identify
 from haive_lint.engine.suppression import unsuppressed
-from haive_lint.model.finding import Skipped
 from haive_lint.model.reference import Reference
 from haive_lint.model.store import Store
 from haive_lint.references.context import Change, Context
@@ -25,15 +24,6 @@ def describe_change(project: Project, head: Context, base: Snapshot) -> Change:
     edits_notes = not paths.isdisjoint(head.store.documents)
     removes_notes = bool(project.loader.claimed_by_name(removed, base, head.config))
     return Change(paths, removed, edits_notes or removes_notes, base)
-
-
-def hits_of_change(
-    project: Project, head: Context, rule: Rule, changes: Sequence[Change], skipped: list[Skipped]
-) -> list[Hit]:
-    """What a rule with a `check_change` finds. A merge is blamed only for what differs from all of its parents."""
-    first, *others = (evaluate_change(project, head, rule, change, skipped) for change in changes)
-    places = [{(hit.note.path, hit.problem.span) for hit in hits} for hits in others]
-    return [hit for hit in first if all((hit.note.path, hit.problem.span) in each for each in places)]
 
 
 def old_fingerprints(

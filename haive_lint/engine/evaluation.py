@@ -65,23 +65,6 @@ def evaluate(
     return hits, skipped
 
 
-def evaluate_change(
-    project: Project, context: Context, rule: Rule, change: Change, skipped: list[Skipped]
-) -> list[Hit]:
-    """For a rule with a `check_change`, in its own order."""
-    try:
-        found = (
-            [Hit(rule, note, problem) for note, problem in rule.check_change(change, context)]
-            if rule.check_change
-            else []
-        )
-    except UsageError:
-        raise
-    except Exception as error:
-        found = list(_crash_hits(project, rule, [(note, error) for note in context.store.notes], skipped))
-    return [hit for hit in found if rule.applies(hit.note) and not is_switched_off(rule.name, hit.note.path, context)]
-
-
 def advised(project: Project, context: Context, hits: Sequence[Hit], skipped: list[Skipped]) -> Iterator[Hit]:
     for hit in with_progress(hits, "Finding fixes"):
         try:

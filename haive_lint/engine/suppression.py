@@ -8,7 +8,7 @@ from haive_lint.engine.evaluation import Hit, is_switched_off
 from haive_lint.model.finding import Skipped
 from haive_lint.model.note import Note, Suppression
 from haive_lint.references.context import Context
-from haive_lint.rules import Rule, unused_ignore
+from haive_lint.rules import Rule, passage_drift, unused_ignore
 from haive_lint.workspace.plugins import Registry
 
 
@@ -51,7 +51,8 @@ def _unused(
 ) -> Iterator[Hit]:
     """A suppression is judged only if its rule ran in full, and gives the same verdict on any day."""
     own = unused_ignore.RULE
-    judged = {rule.name for rule in rules if not rule.calendar and rule is not own}
+    # A comment for `passage-drift` keeps its passage out of the report's queue, which no check works out.
+    judged = {rule.name for rule in rules if not rule.calendar} - {own.name, passage_drift.RULE.name}
     unsure = {(skip.path, skip.rule) for skip in skipped}
     for path in dict.fromkeys(note.path for note in notes):
         document = context.store.documents[path]

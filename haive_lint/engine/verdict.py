@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from haive_lint.engine.baseline import read_baseline
-from haive_lint.engine.comparison import describe_change, hits_of_change, old_fingerprints
+from haive_lint.engine.comparison import describe_change, old_fingerprints
 from haive_lint.engine.evaluation import Hit, advised, evaluate
 from haive_lint.engine.identity import already_known, fingerprinted
 from haive_lint.engine.narrowing import notes_about
@@ -46,38 +46,16 @@ def judge(project: Project, context: Context, scope: Scope, notes: Sequence[Note
     whole_files = [note for note in context.store.notes if note.path in paths]
     changes = [describe_change(project, context, base) for base in scope.bases]
     context.change = changes[0] if changes else None
-    rules = [rule for rule in scope.rules if not (changes and rule.check_change)]
+    rules = scope.rules
     found, skipped = _evaluate(project, context, rules, whole_files, context.change)
-    # A comment that keeps such a rule quiet for later changes is not unused today.
-    judged = [rule for rule in rules if not rule.check_change]
-    hits = list(fingerprinted(unsuppressed(found, skipped, context, judged, whole_files, project.registry)))
+    hits = list(fingerprinted(unsuppressed(found, skipped, context, rules, whole_files, project.registry)))
     accepted = already_known(hits, read_baseline(context), context.store) if scope.use_baseline else set()
     old = old_fingerprints(project, context, hits, scope.bases, rules)
     shown = [hit for hit in hits if hit.fingerprint not in old and hit.fingerprint not in accepted]
-    for rule in (rule for rule in scope.rules if changes and rule.check_change):
-        of_change = [hit for hit in hits_of_change(project, context, rule, changes, skipped) if hit.note.path in paths]
-        shown += _strongest(unsuppressed(of_change, skipped, context, (), whole_files, project.registry), shown)
     skipped = [*context.store.unread, *skipped, *_unread_in_silence(notes, shown)]
     if scope.advise:
         shown = list(advised(project, context, shown, skipped))
     return Verdict(context, notes, shown, skipped, len(accepted - old), any(each.notes_changed for each in changes))
-
-
-def _strongest(hits: Sequence[Hit], others: Sequence[Hit]) -> list[Hit]:
-    """The first few of one rule's hits, in their order. A place that another rule has a finding in needs no more."""
-
-    def is_told(hit: Hit) -> bool:
-        beside = (other.problem for other in others if other.note.path == hit.note.path)
-        return any(
-            each.subject == hit.problem.subject
-            or (each.span != hit.note.span and hit.problem.span.holds(each.span.start))
-            for each in beside
-        )
-
-    fresh = [hit for hit in hits if not is_told(hit)]
-    chosen = fresh[: fresh[0].rule.most_for_a_change] if fresh else []
-    ranks = {(hit.note.path, hit.problem.span): rank for rank, hit in enumerate(chosen)}
-    return sorted(fingerprinted(chosen), key=lambda hit: ranks[hit.note.path, hit.problem.span])
 
 
 def _evaluate(

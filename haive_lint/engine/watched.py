@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from haive_lint.engine.verdict import Verdict
-from haive_lint.model.patterns import last_name
 from haive_lint.references.anchors import anchored_files
 from haive_lint.references.context import Context
-from haive_lint.references.folders import files_by_name
-from haive_lint.references.index import path_ending
 from haive_lint.symbols.languages import LANGUAGES
 from haive_lint.symbols.watching import Watch
 from haive_lint.workspace.project import Project
@@ -68,21 +65,6 @@ def _for_references(context: Context) -> Iterator[Watch]:
 
 
 def _for_drift(context: Context) -> Iterator[Watch]:
-    """A note on some files watches those. One on a folder or on no file would watch too many, and goes by its names."""
-    from haive_lint.references.drift.bearing import is_about_any_file, is_described
-    from haive_lint.references.drift.passage_words import described, written_as_code
-
-    file_names = context.shared(files_by_name)
-    broad = {id(note): note for note in context.store.notes if is_about_any_file(note)}
-    for each in context.index.of_kind("path"):
-        if is_about_any_file(each.note):
-            continue
-        if last_name(ending := path_ending(each.reference)) in file_names:
-            yield Watch(paths=[ending])
-        elif each.reference.declared:
-            broad[id(each.note)] = each.note
-    for note in broad.values():
+    for note in context.store.notes:
         if note.anchor.symbols:
             yield Watch(paths=list(anchored_files(note, context)))
-    notes = (note for note in broad.values() if is_described(note, context))
-    yield Watch(names=written_as_code(described(notes, context)))

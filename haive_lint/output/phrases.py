@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from haive_lint.model.finding import Finding, Result, Skipped
-from haive_lint.model.problem import SEVERITIES
 from haive_lint.model.regexes import regex
 from haive_lint.model.wording import counted
 
@@ -12,20 +11,14 @@ _LAST_COMMAND = regex(r"(?<=still true: )haive-lint verify [^`]++$")
 
 
 def fold_reviews(result: Result) -> tuple[list[Finding], list[Finding]]:
-    """The findings to show one by one, and those that get one line between them. A change's own drift is shown."""
-    rules = {"decay"} if result.only_new else {"decay", "passage-drift"}
-    rules -= result.asked_for
+    """The findings to show one by one, and those that get one line between them."""
+    rules = {"decay"} - result.asked_for
     folded = [finding for finding in result.findings if finding.rule in rules]
-    # The first stands for them all, so it is the gravest.
-    folded.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     return [finding for finding in result.findings if finding.rule not in rules], folded
 
 
 def reviews_line(folded: Sequence[Finding]) -> str:
-    notes = sum(finding.rule == "decay" for finding in folded)
-    counts = ((notes, "note"), (len(folded) - notes, "passage"))
-    what = " and ".join(counted(count, noun) for count, noun in counts if count)
-    return f"{what} {'is' if len(folded) == 1 else 'are'} due for review; see `haive-lint report`"
+    return f"{counted(len(folded), 'note is', 'notes are')} due for review; see `haive-lint report`"
 
 
 def advice(finding: Finding, quote: str = "") -> Iterator[str]:

@@ -45,10 +45,6 @@ class Rule(Struct, frozen=True, kw_only=True):
     """Finds problems in one note. Faults that a reader filed under this rule's name are added to them."""
     prepare: Callable[[Sequence[Note], Context], None] | None = None
     """Called before `check` goes over the whole of some notes, for work that is cheaper in bulk. It only saves time."""
-    check_change: Callable[[Change, Context], Iterable[tuple[Note, Problem]]] | None = None
-    """For a change, takes the place of `check` and of comparing with the base. It gives the strongest first."""
-    most_for_a_change: int | None = None
-    """How many of the problems from `check_change` are shown."""
     advise: Callable[[Problem, Note, Context], Problem] | None = None
     """Adds what is costly to work out, such as suggestions and a fix. Called only for problems that are shown."""
     applies: Callable[[Note], bool] = is_live

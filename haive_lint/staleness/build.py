@@ -4,16 +4,20 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.findings import as_findings
 from haive_lint.engine.privacy import public_store
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.model.finding import Finding, Result
+from haive_lint.model.note import is_current
 from haive_lint.references.context import Context
 from haive_lint.staleness.codeowners import CodeOwners
 from haive_lint.staleness.entries import Assessor
 from haive_lint.staleness.gaps import find_gaps
 from haive_lint.staleness.model import Entry, Report, Tally
+from haive_lint.staleness.passages import PASSAGE_DRIFT, drift_problems
 from haive_lint.workspace.project import Project
 
 _AGE_LIMITS = (30, 60, 90, 180, 365)
@@ -27,7 +31,8 @@ def build_report(project: Project, result: Result | None = None) -> Report:
     owners = CodeOwners(git.top, git.prefix) if git else CodeOwners(project.root, "")
     notes = public_store(context.store).notes
     accepted = _baselined(project, context, result)
-    judged = list(Assessor(notes, result, accepted, context, owners).entries())
+    with_drift = replace(result, findings=(*result.findings, *_drift(project, context, result)))
+    judged = list(Assessor(notes, with_drift, accepted, context, owners).entries())
     entries = tuple(entry for entry, _ in judged)
     gaps = find_gaps(context, notes, owners)
     return Report(
@@ -54,6 +59,13 @@ def _baselined(project: Project, context: Context, result: Result) -> list[Findi
     shown = {finding.fingerprint for finding in result.findings}
     hits = judge(project, context, Scope(rules=rules, use_baseline=False)).hits
     return as_findings((hit for hit in hits if hit.fingerprint not in shown), context)
+
+
+def _drift(project: Project, context: Context, result: Result) -> list[Finding]:
+    """The passages whose code has changed. They pass through the engine, so the config and ignore comments apply."""
+    chosen = [project.registry.rule(each.name) for each in result.rules if each.name == PASSAGE_DRIFT]
+    rules = [replace(rule, check=drift_problems, applies=is_current) for rule in chosen]
+    return as_findings(judge(project, context, Scope(rules=rules, use_baseline=False)).hits, context)
 
 
 def _mildness(entry: Entry) -> tuple[bool, str]:

@@ -12,6 +12,7 @@ from haive_lint.engine.evaluation import is_switched_off
 from haive_lint.engine.privacy import public_text
 from haive_lint.model.finding import Finding
 from haive_lint.model.note import Note, Passage
+from haive_lint.model.problem import Problem
 from haive_lint.model.text import Span
 from haive_lint.model.wording import counted
 from haive_lint.references.context import Context
@@ -91,6 +92,12 @@ class PassageDates:
 
 def days_since(commit: Commit, context: Context) -> int:
     return max(int(context.now.timestamp() - commit.time) // _SECONDS_A_DAY, 0)
+
+
+def drift_problems(note: Note, context: Context) -> Iterator[Problem]:
+    for passage, (ground, *_) in drifted_passages(note, context) if context.history.available else ():
+        message = f"`{ground.written}` changed in {ground.alteration.path} after this passage was last reviewed"
+        yield Problem(passage.span, ground.written, message, severity="notice")
 
 
 def drift_signs(note: Note, findings: Sequence[Finding], context: Context) -> Iterator[tuple[Passage, Sign]]:

@@ -7,9 +7,7 @@ from itertools import pairwise, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from haive_lint.symbols.changed_lines import may_redefine, sides_of, values_in
-from haive_lint.symbols.words import is_code, names_in, without_comments, words_in
-from haive_lint.syntax.decoding import as_source
+from haive_lint.symbols.words import is_code, without_comments, words_in
 
 NEARBY = 1000
 
@@ -25,8 +23,6 @@ class Watch(NamedTuple):
     """Groups of texts that an edited file holds together, before or after."""
     nearby: Collection[str] = ()
     """Whole words, with their signs, that stand in an edited line or shortly below one, before or after."""
-    names: Collection[str] = ()
-    """Folded names that a source file loses, sets or lists differently, or may define differently."""
 
 
 class Edits:
@@ -41,7 +37,6 @@ class Edits:
             or (bool(watch.words) and not self._lost_words.isdisjoint(watch.words))
             or any(map(self._hold_together, watch.texts))
             or any(map(self._is_nearby, watch.nearby))
-            or (bool(watch.names) and self._may_alter(set(watch.names)))
         )
 
     def _hold_together(self, texts: Sequence[str]) -> bool:
@@ -51,15 +46,6 @@ class Edits:
     def _is_nearby(self, text: str) -> bool:
         wanted = text.encode(errors="replace")
         return self._words_around_edits.issuperset(words_in(wanted)) and wanted in self._around_edits
-
-    def _may_alter(self, names: set[str]) -> bool:
-        for before, after in self._code:
-            old_text, new_text = as_source(before), as_source(after)
-            old, new = sides_of(old_text, new_text)
-            altered = (old.names - new.names) | names_in("\n".join(values_in(old.lines | new.lines)))
-            if not names.isdisjoint(altered) or may_redefine(old_text, new_text, names):
-                return True
-        return False
 
     @cached_property
     def _stretches(self) -> set[str]:

@@ -1,5 +1,7 @@
 from stores import NOTE, anchored
 
+from haive_lint.formats.haive.samples import memory
+
 
 def test_each_finding_is_one_line_that_an_editor_can_match(repo):
     repo.commit(anchored("src/gone.py"))
@@ -12,9 +14,8 @@ def test_each_finding_is_one_line_that_an_editor_can_match(repo):
 
 
 def test_what_is_only_due_for_review_shares_one_line(repo):
-    repo.commit({"AGENTS.md": "`calc_tax` rounds down.\n", "tax.py": "def calc_tax(net):\n    return net // 5\n"})
-    repo.commit({"tax.py": "def calc_tax(net):\n    return net / 5\n"})
-    assert repo.lint("check", "--format", "concise").out.splitlines() == [
-        "notice[passage-drift]: 1 passage is due for review; see `haive-lint report`",
+    repo.commit(memory())
+    assert repo.lint("check", "--format", "concise", "--now", "2027-01-01").out.splitlines() == [
+        "notice[decay]: 1 note is due for review; see `haive-lint report`",
         "Checked 1 file: nothing is broken.",
     ]

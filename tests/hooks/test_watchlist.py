@@ -122,16 +122,6 @@ def test_a_note_that_came_in_past_the_hook_is_seen(repo, since):
     assert "`helper` is no longer in src/other.py" in hook(repo).out
 
 
-@pytest.mark.parametrize(("symbols", "rule"), [("[]", "passage-drift"), ("[calc_tax]", "anchor-drift")])
-def test_a_memory_on_a_folder_watches_what_it_names(repo, symbols, rule):
-    repo.commit({**CODE, **memory(f"anchor:\n  paths: [src]\n  symbols: {symbols}", body="`calc_tax` rounds down.")})
-    assert hook(repo).code == 0
-    stage(repo, {"src/other.py": "pass\n"})
-    assert is_answered_at_once(repo) == (symbols == "[]")
-    stage(repo, {"src/tax.py": TAX.replace("return ", "return 1 + ")})
-    assert rule in hook(repo).out
-
-
 def test_a_name_that_comes_back_leaves_its_ignore_comment_unused(repo):
     set_up(repo)
     repo.commit({"src/AGENTS.md": "Call `helper()`.\n"})

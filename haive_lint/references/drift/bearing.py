@@ -98,11 +98,8 @@ class _Altered:
                     best[each.name] = each
 
 
-def bearings(paths: Iterable[str], base: Snapshot, context: Context, *, grounded: bool = False) -> list[Bearing]:
-    """Of the files that differ from a base, on the passages that share a word with them. Strongest first.
-
-    With `grounded`, there are none unless some passage writes as code what has changed, which is quick to rule out.
-    """
+def bearings(paths: Iterable[str], base: Snapshot, context: Context) -> list[Bearing]:
+    """Of the files that differ from a base, on the passages that share a word with them. Strongest first."""
     blobs = _code_blobs(paths, base, context)
     passages = described(_candidates(blobs, context), context) if blobs else []
     if not passages:
@@ -113,8 +110,6 @@ def bearings(paths: Iterable[str], base: Snapshot, context: Context, *, grounded
     for path, (old, new) in code.blobs.items():
         code.add(changed_definitions(path, old, new, wanted, context.sources))
     rarity = Rarity(passages)
-    if grounded and wanted.isdisjoint(code.grounds.keys() | tests.grounds.keys()):
-        return []
     # A large change shares words with any passage.
     size = ((len(code.by_name | tests.by_name) + _FEWEST_ALTERED) / _USUAL_ALTERED) ** _SIZE_PENALTY
     specialised = sum(_is_specialised(each.note) for each in passages)

@@ -1,4 +1,4 @@
-"""The passages whose code has changed while they have not: in one change, or since each was last reviewed."""
+"""The passages whose code has changed while they have not, since each was last reviewed."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,46 +7,21 @@ from itertools import takewhile
 from haive_lint.model.note import Note, Passage
 from haive_lint.model.reference import Reference
 from haive_lint.references.anchors import anchored_files
-from haive_lint.references.context import Change, Context
-from haive_lint.references.drift.bearing import DRIFTING, Bearing, Ground, bearings, grounds_in, is_described
+from haive_lint.references.context import Context
+from haive_lint.references.drift.bearing import Ground, grounds_in, is_described
 from haive_lint.references.drift.differences import Alteration, changed_definitions, difference
 from haive_lint.references.drift.passage_words import Described, Rarity, mentions_in, words_of
-from haive_lint.references.drift.reviews import is_reviewed_since, last_review_of
+from haive_lint.references.drift.reviews import last_review_of
 from haive_lint.references.places import places_of
 from haive_lint.repo.commits import Commit
 from haive_lint.symbols.languages import language_of
 from haive_lint.symbols.roles import is_peripheral
 from haive_lint.symbols.words import folded, is_code, names_in
-from haive_lint.syntax.decoding import decode
 
-_USUAL_RANK = 10
-_FIRM_GROUND = 0.1
-_LEAD_FOR_A_DEFINITION = 1.9
-_USUAL_SHARE, _USUAL_SHARE_FOR_A_DEFINITION = 0.5, 2
-"""How much of a usual passage's score is taken off, to give a passage's lead."""
-_FEW_PASSAGES = 5
 _MOST_HOLDERS = 12
 """A name that more files hold is too common to say which definition a passage means."""
 _MOST_FILES = 40
 _MOST_COMMITS_COMPARED = 20
-
-
-def drifting_in(change: Change, context: Context) -> Iterator[tuple[Bearing, Ground]]:
-    """Strongest first, each with what it rests on."""
-    found = bearings(change.paths, change.base, context, grounded=True)
-    # Where the notes are dense, any change echoes in many passages, and one has to stand out from those.
-    usual = found[_USUAL_RANK - 1].score if len(found) >= _USUAL_RANK else 0
-    for each in found:
-        firm = [
-            ground
-            for ground in each.grounds
-            if _suffices(ground, each.score, usual) and not _is_anchored(ground, each.note)
-        ]
-        if firm and not is_reviewed_since(change.base, each.passage, each.note, context):
-            # A name that a fix has just put in is the old one under another spelling.
-            known = names_in(decode(change.base.read(context.snapshot.resolve(each.note.path) or each.note.path)))
-            if ground := next((ground for ground in firm if ground.alteration.name in known), None):
-                yield each, ground
 
 
 def drifted_passages(note: Note, context: Context) -> Iterator[tuple[Passage, list[Ground]]]:
@@ -101,15 +76,6 @@ def _path_of(reference: Reference, note: Note, context: Context) -> str:
     namesakes = context.history.paths_ending_in(ending)
     found = [path for path in namesakes if path.endswith(f"/{ending}") and snapshot.exists(path)]
     return found[0] if len(found) == 1 else ""
-
-
-def _suffices(ground: Ground, score: float, usual: float) -> bool:
-    """A definition that few passages name needs little else, as long as the change echoes in few others."""
-    if score - _USUAL_SHARE * usual >= DRIFTING and ground.weight >= _FIRM_GROUND:
-        return True
-    is_definition = ground.form == "identifier" and ground.alteration.kind in ("signature", "definition")
-    lead = score - _USUAL_SHARE_FOR_A_DEFINITION * usual
-    return is_definition and ground.passages <= _FEW_PASSAGES and lead >= _LEAD_FOR_A_DEFINITION
 
 
 def _is_anchored(ground: Ground, note: Note) -> bool:

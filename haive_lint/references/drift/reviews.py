@@ -16,8 +16,6 @@ from haive_lint.references.context import Context
 from haive_lint.references.dating import current_version, first_written
 from haive_lint.references.versions import Excerpt, Origin, Version
 from haive_lint.repo.commits import Commit
-from haive_lint.repo.snapshot import Snapshot
-from haive_lint.syntax.decoding import decode
 from haive_lint.syntax.directives import is_of_one_passage, without_directives
 from haive_lint.syntax.markdown import scan_markdown
 
@@ -46,18 +44,6 @@ def last_review_of(passage: Passage, note: Note, context: Context) -> Commit:
         return history.graph.by_id[walk()]
     key = f"{edited.id} {current.path} {len(current.text)} {passage.span}"
     return history.graph.by_id[history.remembered("reviews", str, key, walk)]
-
-
-def is_reviewed_since(base: Snapshot, passage: Passage, note: Note, context: Context) -> bool:
-    """Whether a passage has been written, edited or verified since a base, in whichever commit."""
-    current = current_version(note, context)
-    if base.kind(current.path) != "file" or not base.commits:
-        return True
-    text = decode(base.read(current.path))
-    if text == current.text:
-        return False
-    older = Version(context.history.graph.by_id.get(base.commits[0], current.commit), current.path, text)
-    return not _Claim(passage, note, context).goes_back_to(older, current)
 
 
 class _Claim:

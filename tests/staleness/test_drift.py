@@ -1,5 +1,6 @@
-"""`passage-drift`, and `verify PATH:LINE`, which clears it."""
+"""The drift that puts a passage into the report's queue, and `verify PATH:LINE`, which clears it."""
 
+import re
 import tomllib
 
 import pytest
@@ -44,21 +45,26 @@ def edit(repo, *pairs, path="src/shop.py"):
         repo.write({path: repo.read(path).replace(old, new)})
 
 
-def drift(repo, *options):
-    return [
-        (each["subject"], each["line"]) for each in repo.check(*options).findings if each["rule"] == "passage-drift"
-    ]
+def drift(repo):
+    """Each name that a row of the queue says has changed, with the row's first line."""
+    rows = repo.lint("report", "--format", "json").json["queue"]
+    found = ((re.match(r"`(\w+)` changed in `", reason), row) for row in rows for reason in row["reasons"])
+    return [(match[1], row["line"]) for match, row in found if match]
 
 
-def test_a_change_is_shown_the_passage_that_describes_it(shop):
+def test_a_changed_definition_orders_the_briefing_and_the_queue_and_is_no_finding(shop):
     edit(shop, TAX)
-    run = shop.lint("check", "--since", "HEAD")
-    assert run.code == 0
-    assert "warning[passage-drift]: this change alters `calc_tax`, which `AGENTS.md:1-6` describes" in run.out
-    assert "6: Never round twice." in run.out and "haive-lint verify AGENTS.md:1\n" in run.out
-    assert "Never round twice." in shop.lint("check", "--since", "HEAD", "--format", "markdown").out
+    for options in ((), ("--since", "HEAD"), ("--select", "passage-drift")):
+        assert shop.check(*options).findings == []
     (first, *_) = shop.lint("brief", "--since", "HEAD", "--format", "json").json["notes"]
-    assert (first["line"], first["end_line"], first["trust"]) == (1, 6, "drifted")
+    assert (first["line"], first["end_line"], first["trust"]) == (1, 6, "trusted")
+    assert drift(shop) == [("calc_tax", 1)]
+
+
+def test_an_ignore_comment_keeps_a_passage_out_of_the_queue_and_is_not_unused(shop):
+    shop.commit({"AGENTS.md": f"{GUIDE}\n<!-- haive-lint: ignore-file[passage-drift] -->\n"})
+    edit(shop, TAX)
+    assert drift(shop) == shop.check().findings == []
 
 
 @pytest.mark.parametrize(
@@ -76,7 +82,7 @@ def test_a_change_is_shown_the_passage_that_describes_it(shop):
 )
 def test_what_is_no_drift(shop, change):
     shop.commit(change)
-    assert drift(shop, "--since", "HEAD~") == drift(shop) == []
+    assert drift(shop) == []
 
 
 @pytest.mark.parametrize(
@@ -92,38 +98,13 @@ def test_what_is_no_drift(shop, change):
 def test_a_value_a_signature_or_a_member_drifts(repo, sentence, path, change):
     repo.commit({"AGENTS.md": sentence, "src/shop.py": CODE, "app.yaml": "name: shop\npool_size: 4\n"})
     edit(repo, change, path=path)
-    assert len(drift(repo, "--since", "HEAD")) == len(drift(repo)) == 1
-
-
-def test_a_change_gets_three_at_most_and_the_strongest_first(repo):
-    code = "".join(f"def step_{name}(a):\n    return 1\n\n\n" for name in "vwxyz")
-    guide = FILLER + "".join(f"## About it\n\n`step_{name}` gives one.\n\n" for name in "vwxyz")
-    repo.commit({"AGENTS.md": guide, "steps.py": code})
-    repo.write({"steps.py": code.replace("1", "2").replace("step_z(a)", "step_z(a, b)")})
-    assert [subject for subject, _ in drift(repo, "--since", "HEAD")] == ["step_z", "step_v", "step_w"]
-    repo.commit({"AGENTS.md": f"<!-- haive-lint: ignore-file[passage-drift: step_z] -->\n{guide}"})
-    assert [subject for subject, _ in drift(repo, "--since", "HEAD~")] == ["step_v", "step_w", "step_x"]
-
-
-def test_the_whole_tree_folds_it_and_never_fails_for_it(shop):
-    edit(shop, TAX, ORDERS)
-    run = shop.lint("check", "--fail-on", "warning")
-    assert run.code == 0 and "2 passages are due for review" in run.out and "calc_tax" not in run.out
-    assert "calc_tax" in shop.lint("check", "--select", "passage-drift").out
-
-
-def test_a_second_change_is_told_again_even_after_a_baseline(shop):
-    edit(shop, TAX)
-    shop.lint("check", "--write-baseline")
-    shop.commit()
-    edit(shop, ("0.2", "0.3"))
-    assert drift(shop, "--since", "HEAD") == [("calc_tax", 1)]
+    assert len(drift(repo)) == 1
 
 
 def test_an_edit_clears_its_own_passage_only_and_wrapping_clears_none(shop):
     edit(shop, TAX, ORDERS)
     edit(shop, ("rounds to whole cents", "rounds down"), ("goes by post", "goes\nby post"), path="AGENTS.md")
-    assert drift(shop, "--since", "HEAD") == drift(shop) == [("ship_order", 40)]
+    assert drift(shop) == [("ship_order", 40)]
 
 
 def test_a_fix_is_no_review_and_a_lost_name_is_reported_once(shop):
@@ -141,14 +122,13 @@ def test_a_fix_is_no_review_and_a_lost_name_is_reported_once(shop):
     edit(shop, TAX)
     shop.lint("check", "--fix")
     assert "docs/vat.md" in shop.read("AGENTS.md")
-    assert drift(shop, "--since", "HEAD") == [("calc_tax", 1)]
+    assert drift(shop) == [("calc_tax", 1)]
     shop.commit()
     assert drift(shop) == [("calc_tax", 1)]
 
 
 @pytest.mark.parametrize("landing", ["merge", "rebase", "squash"])
 def test_verify_in_the_commit_of_the_change_survives_landing(shop, landing):
-    start = shop.git("rev-parse", "HEAD")
     shop.git("checkout", "-qb", "topic")
     edit(shop, TAX)
     assert shop.lint("verify", "AGENTS.md:5").out == "verified AGENTS.md:1-6\n"
@@ -162,32 +142,21 @@ def test_verify_in_the_commit_of_the_change_survives_landing(shop, landing):
         shop.git("rebase", "-q", "main", "topic")
     else:
         shop.git("merge", "-q", "--squash" if landing == "squash" else "--no-commit", "topic")
-        assert drift(shop, "--staged") == []
         shop.commit()
-    assert drift(shop, "--since", start) == drift(shop) == []
-
-
-def test_a_merge_is_not_blamed_for_what_it_brings_in(shop):
-    shop.git("checkout", "-qb", "topic")
-    edit(shop, TAX)
-    shop.commit()
-    shop.git("checkout", "-q", "main")
-    shop.commit({"other.py": "x = 1\n"})
-    shop.git("merge", "-q", "--no-commit", "topic")
-    assert drift(shop, "--staged") == []
+    assert drift(shop) == []
 
 
 def test_a_second_review_on_one_day_counts_and_the_whole_files_replaces_them(shop):
     for change in (TAX, ("0.2", "0.3")):
         edit(shop, change)
-        assert drift(shop, "--since", "HEAD") == [("calc_tax", 1)]
+        assert drift(shop) == [("calc_tax", 1)]
         shop.lint("verify", "AGENTS.md:1")
-        assert drift(shop, "--since", "HEAD") == [] and shop.read("AGENTS.md").count("reviewed") == 1
+        assert drift(shop) == [] and shop.read("AGENTS.md").count("reviewed") == 1
         shop.commit()
     edit(shop, ("0.3", "0.4"), ORDERS)
     assert shop.lint("verify", "AGENTS.md").out == "verified AGENTS.md\n"
     assert shop.read("AGENTS.md") == f"{GUIDE}\n<!-- haive-lint: reviewed 2026-03-10T00:00:00.000Z -->\n"
-    assert drift(shop, "--since", "HEAD") == drift(shop) == []
+    assert drift(shop) == []
     assert "reviewed" not in shop.lint("brief", "--task", "ship order").out
 
 
@@ -210,18 +179,18 @@ def test_the_comment_leaves_the_markdown_as_it_was(repo, passage, newline):
     before = f"\ufeff{FILLER}## Tax\n\n{passage}".replace("\n", newline)
     repo.commit({"AGENTS.md": before, "src/shop.py": CODE})
     edit(repo, TAX)
-    ((_, line),) = drift(repo, "--since", "HEAD")
+    ((_, line),) = drift(repo)
     assert repo.lint("verify", f"AGENTS.md:{line}").code == 0
     after = repo.read("AGENTS.md")
     assert shown(after) == shown(before) and after.count("\n") == after.count(newline)
-    assert drift(repo, "--since", "HEAD") == []
+    assert drift(repo) == []
 
 
 def test_copies_are_reported_once_and_verified_together(shop):
     shop.commit({"CLAUDE.md": GUIDE})
     (shop.root / "GEMINI.md").symlink_to("AGENTS.md")
     edit(shop, TAX)
-    assert drift(shop, "--since", "HEAD") == [("calc_tax", 1)]
+    assert drift(shop) == [("calc_tax", 1)]
     assert shop.lint("verify", "GEMINI.md:5").code == 0
     assert shop.read("CLAUDE.md") == shop.read("AGENTS.md") != GUIDE
 
@@ -241,8 +210,9 @@ def test_a_memorys_prose_drifts_unless_its_anchor_already_does(repo):
     repo.commit({"src/shop.py": CODE, **memory(header, body)})
     edit(repo, TAX)
     assert repo.check("--since", "HEAD").rules == ["anchor-drift"]
+    assert "`ship_order` changed" not in repo.lint("report").out
     edit(repo, ORDERS)
-    assert repo.check("--since", "HEAD").rules == ["anchor-drift", "passage-drift"]
+    assert "`ship_order` changed" in repo.lint("report").out
     repo.lint("verify", MEMORY_ID)
     assert repo.check("--since", "HEAD").rules == []
 
@@ -250,23 +220,16 @@ def test_a_memorys_prose_drifts_unless_its_anchor_already_does(repo):
 def test_private_text_is_neither_matched_nor_quoted(repo):
     repo.commit({"AGENTS.md": "`calc_tax` rounds. <private>`ship_order` hunter2</private>\n", "src/shop.py": CODE})
     edit(repo, TAX, ORDERS)
-    assert drift(repo, "--since", "HEAD") == [("calc_tax", 1)]
-    for format in ("text", "json", "markdown"):
-        assert "hunter2" not in repo.lint("check", "--since", "HEAD", "--format", format).out
+    assert "ship_order" not in dict(drift(repo))
+    for format in ("json", "markdown"):
+        assert "hunter2" not in repo.lint("report", "--format", format).out
 
 
 @pytest.mark.parametrize("path", [".claude/skills/tax/SKILL.md", "src/AGENTS.md", "web/AGENTS.md", ".cursorrules"])
 def test_any_instruction_file_can_drift(repo, path):
     repo.commit({path: GUIDE, "src/shop.py": CODE})
     edit(repo, TAX)
-    assert drift(repo, "--since", "HEAD") == [("calc_tax", 1)]
-
-
-def test_many_passages_on_one_function(repo):
-    guide = FILLER + "".join(f"## Tax {number}\n\n`calc_tax` rounds to cents.\n\n" for number in range(5))
-    repo.commit({"AGENTS.md": guide, "src/shop.py": CODE})
-    edit(repo, TAX)
-    assert len(drift(repo, "--since", "HEAD")) == 3
+    assert drift(repo) == [("calc_tax", 1)]
 
 
 @pytest.mark.parametrize("name", ["{}", "{}:1"])
