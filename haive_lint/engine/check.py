@@ -11,7 +11,7 @@ from haive_lint.engine.diffs import unified_diff
 from haive_lint.engine.findings import as_findings
 from haive_lint.engine.fixing import Repair, is_fixable, repair, site, with_only_possible_fixes, without_barred_fixes
 from haive_lint.engine.identity import identify
-from haive_lint.engine.privacy import shows_a_secret
+from haive_lint.engine.privacy import shows_configuration, without_argument
 from haive_lint.engine.targets import Everything, Staged, Target, take_snapshots
 from haive_lint.engine.verdict import Scope, Verdict, judge
 from haive_lint.engine.watched import keep_watchlist
@@ -82,8 +82,10 @@ def _check(project: Project, request: Request) -> Result:
         return _result(project, request, scope, verdict, remark)
     mended = _mend(project, scope, verdict, request.unsafe_fixes)
     if request.diff:
-        hidden = [change.path for change in mended.changes if shows_a_secret(change, verdict.context)]
-        project.remarks += (f"{path} is left out, as its diff may show a secret; --fix mends it" for path in hidden)
+        hidden = [change.path for change in mended.changes if shows_configuration(change, verdict.context)]
+        project.remarks += (
+            f"{path} is left out, as a config's lines may hold secrets; --fix mends it" for path in hidden
+        )
         diff = unified_diff([change for change in mended.changes if change.path not in hidden], project.prefix)
         return replace(_result(project, request, scope, _with_refusals(verdict, mended)), diff=diff)
     write_changes(project.root, mended.changes)
@@ -151,7 +153,7 @@ def _result(project: Project, request: Request, scope: Scope, verdict: Verdict, 
         fail_on=request.fail_on or context.config.fail_on,
         files=tuple(dict.fromkeys(note.path for note in verdict.notes)),
         personal_files=frozenset(note.path for note in verdict.notes if note.personal),
-        skipped=tuple(sorted({*verdict.skipped, *failures})),
+        skipped=tuple(sorted({*(without_argument(skip, context) for skip in verdict.skipped), *failures})),
         baselined=verdict.baselined,
         only_new=bool(scope.bases),
         asked_for=frozenset(request.select or ()),

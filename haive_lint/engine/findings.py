@@ -1,13 +1,13 @@
-"""Turning hits into findings: with lines, columns and a severity, and with private text masked."""
+"""Turning hits into findings: with lines, columns and a severity, and with private text and configuration hidden."""
 
 from collections.abc import Iterable
 from functools import cache
 
 from haive_lint.engine.evaluation import Hit
-from haive_lint.engine.privacy import masked_text
+from haive_lint.engine.privacy import is_configuration, masked_text
 from haive_lint.model.finding import Finding, Replacement
 from haive_lint.model.fix import Edit
-from haive_lint.model.text import FILE_START, Lines
+from haive_lint.model.text import FILE_START, Lines, Span
 from haive_lint.references.context import Context
 
 
@@ -25,6 +25,13 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
         lines = lines_of(note.path) if note.readable or problem.span != FILE_START else Lines("")
         start, end = lines.position(problem.span.start), lines.position(problem.span.end)
         edits = problem.fix.edits if problem.fix else ()
+        line = excerpt(lines, start.line)
+        is_on_its_value = problem.span.of(lines.text) == problem.subject
+        if line and is_configuration(note.path, Span(lines.start(start.line), problem.span.end + 1), context):
+            line = " " * (start.column - 1) + problem.subject if is_on_its_value else ""
+        # Any other fix, such as one that quotes a command, repeats the text that it replaces.
+        if not is_on_its_value and any(is_configuration(edit.path, edit.span, context) for edit in edits):
+            edits = ()
         return Finding(
             rule=hit.rule.name,
             severity=context.config.severity.get(hit.rule.name) or problem.severity or hit.rule.severity,
@@ -41,7 +48,7 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
             fingerprint=hit.fingerprint,
             note_id=note.id,
             note_key=note.key,
-            excerpt=excerpt(lines, start.line),
+            excerpt=line,
             private=note.personal or hit.private,
             replacements=tuple(map(replacement, edits)),
         )

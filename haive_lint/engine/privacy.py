@@ -1,4 +1,4 @@
-"""The one boundary that private blocks and personal notes do not pass.
+"""The one boundary that private blocks, personal notes and the text of agents' configs do not pass.
 
 Whatever is made from notes, such as a briefing, a report or a diagram, starts from `public_store`. Whatever is made
 from findings, and may leave the machine, starts from `publishable`.
@@ -13,11 +13,11 @@ from msgspec.structs import astuple, replace
 
 from haive_lint.engine.diffs import unified_diff
 from haive_lint.engine.evaluation import Hit
-from haive_lint.model.finding import Finding, Result
+from haive_lint.model.finding import Finding, Result, Skipped
 from haive_lint.model.note import Note
 from haive_lint.model.regexes import regex
 from haive_lint.model.store import Store
-from haive_lint.model.text import Span, text_outside
+from haive_lint.model.text import Lines, Span, text_outside
 from haive_lint.references.context import Context
 from haive_lint.repo.writing import FileChange
 from haive_lint.syntax.decoding import decode
@@ -72,16 +72,29 @@ def public_text(path: str, span: Span, context: Context, also_without: Sequence[
     return text_outside(context.text(path), span, (*context.store.documents[path].private, *also_without))
 
 
-def shows_a_secret(change: FileChange, context: Context) -> bool:
-    """Whether the diff of a config would hold a private value. Masking that would give a patch that does not apply."""
-    document = context.store.documents.get(change.path)
-    if document is None or (may_be_secret := context.formats[document.notes[0].format].may_be_secret) is None:
-        return False
-    # A staged check mends the file on disk, which may differ from the one that was read.
-    text = decode(change.before or b"")
-    secrets = document.private if text == context.text(change.path) else may_be_secret(text)
+def is_configuration(path: str, span: Span, context: Context) -> bool:
+    """Whether a span touches the part of a file that sets up an agent's hooks and servers."""
+    configuration = _configuration(path, context.text(path), context) if path in context.store.documents else None
+    return configuration is not None and configuration.overlaps(span)
+
+
+def shows_configuration(change: FileChange, context: Context) -> bool:
+    """Whether a file's diff would hold a line of its configuration. Masking that would break the patch."""
     diff = unified_diff([change], "")
-    return any(line in diff for secret in secrets for line in secret.of(text).splitlines() if line.strip())
+    # The file on disk may differ from the staged one that was read, and may be legible only after its fix.
+    texts = map(decode, (change.before or b"", change.after))
+    parts = (span.of(text) for text in texts if (span := _configuration(change.path, text, context)))
+    return any(line in diff for part in parts for line in part.splitlines() if line.strip())
+
+
+def without_argument(skip: Skipped, context: Context) -> Skipped:
+    """Name a command's unchecked argument by its line. It is not at fault, and may be a key that looks like a path."""
+    document = context.store.documents.get(skip.path)
+    for each in document.notes[0].mentions if document else ():
+        is_argument = each.form == "argument" and each.value.text == skip.subject
+        if is_argument and is_configuration(skip.path, each.value.span, context):
+            return replace(skip, subject=f"line {Lines(context.text(skip.path)).position(each.value.span.start).line}")
+    return skip
 
 
 def has_private_subject(hit: Hit) -> bool:
@@ -98,6 +111,12 @@ def is_withheld(finding: Finding) -> bool:
     quoted = (word for each in finding.suggestions for word in (each.value, each.evidence))
     words = (finding.subject, finding.message, finding.help, finding.fix.title if finding.fix else "", *quoted)
     return finding.private or any(_OPENING_TAG.search(word) for word in words)
+
+
+def _configuration(path: str, text: str, context: Context) -> Span | None:
+    document = context.store.documents.get(path)
+    find = context.formats[document.notes[0].format].configuration if document else None
+    return find(path, text) if find else None
 
 
 def _stand_in(finding: Finding, number: int, personal: bool) -> Finding:

@@ -71,8 +71,8 @@ class Format(Struct, frozen=True, kw_only=True):
     """Adds what depends on other files, such as imports. It runs for every snapshot, so it must be quick."""
     names_of: Callable[[str, Container[str], Callable[[], str]], tuple[str, ...]] | None = None
     """What an agent calls a file by, if it is a skill or the like: from its path, every path and its text's start."""
-    may_be_secret: Callable[[str], tuple[Span, ...]] | None = None
-    """What must not be shown of a file that can't be read."""
+    configuration: Callable[[str, str], Span | None] | None = None
+    """From a path and its text, the part that sets up a tool. No output shows more of it than a value at fault."""
 
     record_review: Callable[[Note, str, datetime], Sequence[Edit | None]] | None = None
     """The edits to a note's text that say it is still true. A None among them means that they can't be made."""

@@ -31,8 +31,6 @@ def read_document(format: Format, path: str, data: bytes, finders: Sequence[Find
         return None
     problem = problem or _conflict(text)
     document = unreadable_document(format, path, problem) if problem else format.read(path, text)
-    if format.may_be_secret and not document.notes[0].readable:
-        return replace(document, private=format.may_be_secret(text))
     return _with_prose_read(_with_all_private_text(document, text), text, finders)
 
 

@@ -37,7 +37,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     note_id: str
     note_key: str
     excerpt: str
-    """The line it points at, with private text masked."""
+    """The line it points at, with private text masked. Of a config it holds only the value at fault, in its column."""
     private: bool
     """It is in a personal note or a private block, and must not leave this machine."""
     replacements: tuple[Replacement, ...] = ()

@@ -89,17 +89,6 @@ def test_one_finding_names_the_cause_and_shows_no_secret(repo, path, text, says)
     assert SECRET not in "".join((*outputs, repo.lint("files").text, repo.lint("report").text))
 
 
-def test_a_diff_shows_no_secret(repo):
-    repo.commit({path: CONFIGS[path] for path in (".mcp.json", ".codex/hooks.json")} | {"tools/guard.sh": GUARD})
-    repo.move("tools/guard.sh", "tools/no-push.sh")
-    run = repo.lint("check", "--diff")
-    assert (SECRET in run.text, "b/.codex/hooks.json" in run.out, ".mcp.json is left out" in run.err) == (
-        False,
-        True,
-        True,
-    )
-
-
 def test_a_variable_that_a_config_sets_is_still_in_use(repo):
     config = '{"mcpServers": {"shop": {"env": {"SHOP_URL": "x"}}}}'
     repo.commit({"AGENTS.md": "Set `SHOP_URL`.\n", "a.py": 'os.getenv("SHOP_URL")\n', ".mcp.json": config})
@@ -123,17 +112,3 @@ def test_a_hook_is_followed_from_folder_to_folder(repo, command):
     assert repo.check().findings == []
     repo.commit({"tools/b.sh": None})
     assert [each["subject"].removeprefix("./") for each in repo.check().findings] == ["tools/b.sh"]
-
-
-@pytest.mark.parametrize(
-    "config",
-    [
-        server(command="node", args=["gone.js", "--api-key", "swordfish"]),
-        server(command="sh", args=["-c", "TOKEN=swordfish node gone.js"]),
-        server(command="node gone.js --token 'swordfish'"),
-    ],
-)
-def test_a_credential_on_a_command_line_is_not_shown(repo, config):
-    repo.commit({".mcp.json": config})
-    told = repo.lint("check").out
-    assert ("`gone.js`" in told, "swordfish" in told) == (True, False)

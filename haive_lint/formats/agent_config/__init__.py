@@ -9,6 +9,7 @@ from haive_lint.formats.instructions import layout
 from haive_lint.formats.instructions.left_out import left_out
 from haive_lint.formats.instructions.places import PLUGIN_MANIFESTS
 from haive_lint.model.note import Note
+from haive_lint.model.text import Span
 
 NAME = "agent-config"
 
@@ -31,5 +32,5 @@ FORMAT = Format(
     read=lazily(f"{__name__}.reader", "read_config"),
     outline=outline,
     left_out=left_out,
-    may_be_secret=lazily(f"{__name__}.secrets", "possible_secrets"),
+    configuration=lambda path, text: Span(0, len(text)),
 )

@@ -7,7 +7,6 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from haive_lint.formats.agent_config import outline
-from haive_lint.formats.agent_config.secrets import SECRET_KEYS, possible_secrets, secrets_in
 from haive_lint.formats.document import unreadable_outline
 from haive_lint.model.note import Document, Note
 from haive_lint.model.patterns import is_glob, joined
@@ -17,12 +16,13 @@ from haive_lint.model.regexes import regex
 from haive_lint.model.text import BOM, Span, Value
 from haive_lint.syntax.json_tree import JsonError, parse_json, without_comments
 from haive_lint.syntax.launches import paths_in_command, paths_in_words
-from haive_lint.syntax.markdown import within
 from haive_lint.syntax.toml_tree import TomlError, inside_quotes, parse_toml
 from haive_lint.syntax.tree import Mapping, Node, Scalar, Sequence, find, walk
 
 _STRICT_JSON = ("claude", "codex")
 _COMMAND_KEYS = ("command", "bash", "powershell", "apiKeyHelper")
+# Below these, a key named `command` is a variable's or a header's name.
+_DATA_KEYS = ("env", "environment", "headers", "http_headers", "set")
 _PLUGIN_PARTS = ("commands", "agents", "skills", "hooks", "mcpServers", "lspServers", "outputStyles")
 _CHARACTER = regex(
     r"(?P<folded>\\[ \t\r\n]++)|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\U........|\\.|\r\n|.", re.DOTALL
@@ -38,10 +38,10 @@ def read_config(path: str, text: str) -> Document:
     try:
         root = parse_toml(text) if path.endswith(".toml") else parse_json(_as_its_tool_reads(text, note))
     except (JsonError, TomlError) as error:
-        return unreadable_outline(note, _syntax_problem(error, text))
+        return unreadable_outline(note, _syntax_problem(error))
     mentions = sorted((*_launched(root, text), *_loaded(root, note, text)), key=lambda each: each.value.span)
     note = replace(note, mentions=tuple(mentions), extra={**note.extra, **_settings(root, note)})
-    return Document(path, (note,), private=secrets_in(root, text))
+    return Document(path, (note,))
 
 
 def _as_its_tool_reads(text: str, note: Note) -> str:
@@ -49,19 +49,15 @@ def _as_its_tool_reads(text: str, note: Note) -> str:
     return text if note.tools[0] in _STRICT_JSON else without_comments(text)
 
 
-def _syntax_problem(error: JsonError | TomlError, text: str) -> Problem:
-    at, secrets = error.offset, possible_secrets(text)
+def _syntax_problem(error: JsonError | TomlError) -> Problem:
+    at = error.offset
     message = str(error) if isinstance(error, TomlError) else f"the file is not valid JSON: {error}"
-    if within(secrets, at):
-        # A finding inside private text would be withheld, and a parser's message may quote that text.
-        message = re.sub(r", but found .*| ['\"].*", "", message)
-        at = next(span.start for span in secrets if span.holds(at)) - 1
     return Problem(Span(at, at + 1), "syntax", message, "its tool loads none of its hooks, servers or settings")
 
 
 def _launched(root: Node, text: str) -> Iterator[Reference]:
     for location, node in walk(root):
-        if not isinstance(node, Mapping) or any(key in location for key in SECRET_KEYS):
+        if not isinstance(node, Mapping) or any(key in location for key in _DATA_KEYS):
             continue
         folder = "".join(each.text for each in _strings(find(node, "cwd"))[:1])
         for command in (find(node, key) for key in _COMMAND_KEYS):

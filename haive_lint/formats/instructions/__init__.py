@@ -1,6 +1,7 @@
 """Instruction files: `AGENTS.md` and its kin, and each tool's rules, skills, commands, subagents and memory."""
 
 from haive_lint.formats.api import Format, lazily
+from haive_lint.formats.instructions.configuration import configuration_in
 from haive_lint.formats.instructions.layout import NAME, is_instruction_path, outline
 from haive_lint.formats.instructions.left_out import left_out
 from haive_lint.formats.instructions.names import names_of
@@ -35,4 +36,5 @@ FORMAT = Format(
     left_out=left_out,
     relate=relate,
     names_of=names_of,
+    configuration=configuration_in,
 )

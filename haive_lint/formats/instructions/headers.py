@@ -6,6 +6,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from haive_lint.formats.instructions.configuration import configuration_in
 from haive_lint.formats.instructions.demands import DEMANDS, Demands
 from haive_lint.formats.instructions.layout import stem_of
 from haive_lint.formats.instructions.reader import GLOB_KEYS
@@ -89,6 +90,9 @@ def _yaml_problem(
             minding = [tool for tool in minding if demands[tool].yaml == "strict"]
     else:
         problem = read_yaml(path, text, header.content)[1][0]
+        if configuration_in(path, text):
+            # The parser's words may quote a whole command line.
+            problem = replace(problem, subject="header", message="the header is not valid YAML")
     outcomes = [f"{TOOLS[tool].label} {demands[tool].on_bad_yaml}" for tool in minding]
     return replace(problem, message=f"{problem.message}, so {' and '.join(outcomes)}") if outcomes else None
 

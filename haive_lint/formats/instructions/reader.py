@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from haive_lint.formats.document import unreadable_outline
+from haive_lint.formats.instructions.configuration import LAUNCH_KEYS, configuration_in
 from haive_lint.formats.instructions.layout import outline
 from haive_lint.formats.instructions.settings import as_globs, as_text, header_settings
 from haive_lint.formats.instructions.tools import TOOLS
@@ -34,6 +35,9 @@ def read_instructions(path: str, text: str) -> Document:
     if path.endswith(".toml") and note.kind in _PROSE_KEYS:
         return _read_toml(note, text)
     settings, start = header_settings(text)
+    if configuration := configuration_in(path, text):
+        # A misplaced header would otherwise be prose, which briefings and reports quote.
+        start = max(start, configuration.end)
     body = read_body(text, start)
     note = _with_body(note, body, as_text(settings.get("name")), as_text(settings.get("description")))
     note = replace(note, mentions=(*_in_header(settings, note), *note.mentions))
@@ -96,7 +100,7 @@ def _in_header(settings: dict[str, Value], note: Note) -> Iterator[Reference]:
             yield from (
                 Reference("skill", setting.part(*each.span("name"))) for each in _HANDOFF.finditer(setting.text)
             )
-        elif key in ("hooks", "mcpServers", "mcp-servers"):
+        elif key in LAUNCH_KEYS:
             for command in _COMMAND.finditer(setting.text):
                 written = setting.part(*command.span("command"))
                 # The tools differ on whether a bare path starts at the project or at the skill.
