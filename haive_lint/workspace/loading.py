@@ -13,6 +13,7 @@ from haive_lint.model.patterns import any_covers
 from haive_lint.model.problem import Problem
 from haive_lint.model.store import Store
 from haive_lint.model.text import FILE_START
+from haive_lint.repo.attributes import Filters
 from haive_lint.repo.cache import Cache, Table
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.workspace.claiming import claims_by_name, find_claims, find_left_out, stores_out_of_reach
@@ -62,6 +63,15 @@ class Loader:
                 documents[path] = document
                 real_paths.add(real)
         documents = self._related(documents, snapshot, config)
+        filters = Filters(snapshot)
+        for path in list(documents):
+            if path not in snapshot.listing.ignored and (name := filters.of(path)):
+                note = documents.pop(path).notes[0]
+                # git stores other text than the file holds, such as ciphertext, and no filter may be run.
+                unread.append(
+                    Skipped(path, "syntax", path, f"git stores it through the filter `{name}`", note.personal)
+                )
+                excluded += [outline(path)] if (outline := self._registry.formats[note.format].outline) else []
         unread = [each for each in unread if each.path not in documents]
         left_out = {path: reason for path, reason in left_out.items() if path not in documents}
         return Store(dict(sorted(documents.items())), excluded, unread, snapshot.listing.ignored, is_cold, left_out)

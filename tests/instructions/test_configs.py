@@ -112,3 +112,10 @@ def test_a_hook_is_followed_from_folder_to_folder(repo, command):
     assert repo.check().findings == []
     repo.commit({"tools/b.sh": None})
     assert [each["subject"].removeprefix("./") for each in repo.check().findings] == ["tools/b.sh"]
+
+
+def test_an_example_is_not_this_projects_config(repo):
+    examples = ["docs/.mcp.json", "examples/.mcp.json", "mcp-samples/basic/.cursor/mcp.json"]
+    repo.commit(dict.fromkeys([*examples, "web/.mcp.json"], server(command="python", args=["path/to/server.py"])))
+    assert [each["path"] for each in repo.check().findings] == ["web/.mcp.json"]
+    assert [each["path"] for each in repo.lint("files", "--format", "json").json["not_read"]] == examples

@@ -84,7 +84,7 @@ def test_a_file_that_was_only_touched_is_no_change(repo):
 
 
 def test_no_command_from_the_git_config_is_run(repo):
-    repo.commit({**healthy(), ".gitattributes": "* diff=own filter=own\n"})
+    repo.commit({**healthy(), ".gitattributes": "* diff=own filter=own\n.ai/** -filter\n"})
     repo.write({"src/tax.py": None, "src/vat.py": TAX})
     os.utime(repo.root / "README.md", (2**32, 2**32))
     for key in ("core.fsmonitor", "diff.external", "diff.own.textconv", "core.pager"):

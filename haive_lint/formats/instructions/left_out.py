@@ -1,6 +1,7 @@
 """Which of an agent's files do not speak of this repository as it is today, and so are not checked."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -23,6 +24,8 @@ _KITS = {
 _VENDOR_FOLDERS = {"vendor", "vendored", "third_party", "third-party", ".venv", "site-packages"}
 _TEST_FOLDERS = {"fixtures", "__fixtures__", "testdata", "test", "tests", "__tests__"}
 _TEMPLATE_FOLDERS = {"template", "templates", "boilerplate"}
+# Each counts as a word of a folder's name too, as in `mcp-examples`.
+_EXAMPLE_WORDS = {"example", "examples", "sample", "samples", "demo", "demos"}
 _SKILLS_LOCK = "skills-lock.json"
 
 
@@ -48,6 +51,8 @@ def _reason(path: str, snapshot: Snapshot, locked: dict[tuple[str, str], str]) -
         return "vendored"
     if above & _TEST_FOLDERS or (place.kind == "config" and above & _TEMPLATE_FOLDERS):
         return "a template, or a test's input"
+    if place.kind == "config" and ("docs" in above or not _EXAMPLE_WORDS.isdisjoint(re.split("[-_./]", base.lower()))):
+        return "an example, and not this project's config"
     below_its_tool = path.removeprefix(base).split("/", maxsplit=2)[-1] if place.tools else ""
     return next((f"installed by {kit}" for kit, starts in _KITS.items() if below_its_tool.startswith(starts)), "")
 
