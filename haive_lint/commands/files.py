@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from haive_lint.engine.privacy import public_store
 from haive_lint.engine.verdict import Scope, judge
+from haive_lint.formats.instructions.imports import unchecked_files
 from haive_lint.formats.instructions.layout import locate
 from haive_lint.formats.instructions.places import PLACES
 from haive_lint.formats.instructions.tools import TOOLS, tools_in_use
@@ -120,7 +121,7 @@ def _cost(tool: str, notes: tuple[Note, ...], context: Context) -> int:
 def _not_read(context: Context, importers: dict[str, str]) -> Iterator[Unchecked]:
     snapshot, store = context.snapshot, context.store
     read = {snapshot.resolve(path) for path in store.documents}
-    reasons = {each.path: each.reason for each in store.unread} | dict(store.left_out)
+    reasons = unchecked_files(store.notes) | dict(store.left_out) | {each.path: each.reason for each in store.unread}
     reasons |= {note.path: "" for note in store.excluded if note.personal}
     folders = {folder for place in PLACES if (folder := place.glob.partition("/")[0]).startswith(".")} - {
         ".github",
@@ -132,7 +133,7 @@ def _not_read(context: Context, importers: dict[str, str]) -> Iterator[Unchecked
         if path in reasons:
             yield Unchecked(path, reasons[path])
         elif path in importers:
-            yield Unchecked(path, f"{importers[path]} imports it, but it is not prose, or it is excluded")
+            yield Unchecked(path, f"{importers[path]} imports it, but the config excludes it")
         elif locate(path, snapshot.files)[0].kind == "code":
             yield Unchecked(path, "its tool runs it, and it is code")
         elif path.endswith(_LOOK_LIKE_AN_AGENTS) and not folders.isdisjoint(path.split("/")):

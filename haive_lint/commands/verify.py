@@ -10,6 +10,8 @@ from haive_lint.commands.review_comments import file_review, passage_review
 from haive_lint.engine.evaluation import Hit
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.errors import UsageError
+from haive_lint.formats.instructions.imports import unchecked_files
+from haive_lint.formats.instructions.layout import MARKDOWN, NAME, locate
 from haive_lint.model.fix import Edit, spliced
 from haive_lint.model.note import Note, Passage
 from haive_lint.model.regexes import regex
@@ -71,6 +73,7 @@ def plan_verification(project: Project, names: Sequence[str]) -> Verification:
 def _named(name: str, project: Project, context: Context) -> Iterator[tuple[Note, Passage | None]]:
     """With no passage, the whole note. Copies of a file are verified together, so that they stay copies."""
     place = None if _notes_named(name, project, context) else _PLACE.fullmatch(name)
+    _refuse_if_unchecked(place["name"] if place else name, project, context)
     note = _note_named(place["name"] if place else name, project, context)
     chosen = []
     if place:
@@ -84,6 +87,15 @@ def _named(name: str, project: Project, context: Context) -> Iterator[tuple[Note
             yield copy, None
         elif len(copy.passages) == len(note.passages):
             yield from ((copy, copy.passages[at]) for at in chosen)
+
+
+def _refuse_if_unchecked(name: str, project: Project, context: Context) -> None:
+    reasons = unchecked_files(context.store.notes) | {each.path: each.reason for each in context.store.unread}
+    path = name
+    with suppress(UsageError):
+        path = project.from_root(name)
+    if reason := reasons.get(context.snapshot.resolve(path) or path):
+        raise UsageError(f"{path} is not checked, so it takes no review: {reason}")
 
 
 def _notes_named(name: str, project: Project, context: Context) -> list[Note]:
@@ -121,6 +133,8 @@ def _stamped(note: Note, passages: Sequence[Passage], project: Project, context:
         raise UsageError(f"{note.path} is generated, so a review would be lost; verify what it is made from")
     if note.path.endswith(".mdx"):
         raise UsageError(f"{note.path} is MDX, which allows no HTML comment to record a review in")
+    if note.format == NAME and locate(note.path)[0].kind == "document" and not note.path.lower().endswith(MARKDOWN):
+        raise UsageError(f"{note.path} is not Markdown, so an HTML comment could break it")
     if not (passages or record_review) and note.prose and text[note.prose.end :].strip():
         # Nothing can follow a prompt that is one value of its file.
         passages = note.passages

@@ -1,6 +1,6 @@
 """`check`, from a request to a result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 
 from msgspec import Struct
@@ -11,13 +11,15 @@ from haive_lint.engine.diffs import unified_diff
 from haive_lint.engine.findings import as_findings
 from haive_lint.engine.fixing import Repair, is_fixable, repair, site, with_only_possible_fixes, without_barred_fixes
 from haive_lint.engine.identity import identify
-from haive_lint.engine.privacy import shows_configuration, without_argument
+from haive_lint.engine.privacy import shows_configuration, stays_local, without_argument
 from haive_lint.engine.targets import Everything, Staged, Target, take_snapshots
 from haive_lint.engine.verdict import Scope, Verdict, judge
 from haive_lint.engine.watched import keep_watchlist
 from haive_lint.errors import UsageError
+from haive_lint.formats.instructions.imports import unchecked_files
 from haive_lint.model.config import Config
 from haive_lint.model.finding import FailOn, Result, RuleSummary, Skipped
+from haive_lint.model.patterns import any_covers
 from haive_lint.model.wording import counted
 from haive_lint.references.context import Context
 from haive_lint.repo.history import SHALLOW
@@ -148,12 +150,14 @@ def _result(project: Project, request: Request, scope: Scope, verdict: Verdict, 
         remarks = (*remarks, f"wrote {counted(verdict.baselined, 'finding')} to {context.config.baseline}")
     failures = (Skipped("", "", plugin, reason) for plugin, reason in project.registry.failures)
     unchecked = _unchecked(project, context, scope)
+    local = frozenset(note.path for note in verdict.notes if stays_local(note, context))
+    skipped = [replace(skip, private=skip.private or skip.path in local) for skip in _skipped(verdict, scope)]
     return Result(
         findings=tuple(as_findings(with_only_possible_fixes(project, verdict), context)),
         fail_on=request.fail_on or context.config.fail_on,
         files=tuple(dict.fromkeys(note.path for note in verdict.notes)),
-        personal_files=frozenset(note.path for note in verdict.notes if note.personal),
-        skipped=tuple(sorted({*(without_argument(skip, context) for skip in verdict.skipped), *failures})),
+        personal_files=local,
+        skipped=tuple(sorted({*(without_argument(skip, context) for skip in skipped), *failures})),
         baselined=verdict.baselined,
         only_new=bool(scope.bases),
         asked_for=frozenset(request.select or ()),
@@ -165,6 +169,14 @@ def _result(project: Project, request: Request, scope: Scope, verdict: Verdict, 
     )
 
 
+def _skipped(verdict: Verdict, scope: Scope) -> Iterator[Skipped]:
+    """No change can break a file that is never checked, so only a whole check lists those."""
+    yield from verdict.skipped
+    for path, reason in () if scope.bases else unchecked_files(verdict.notes).items():
+        if not any_covers(verdict.context.config.exclude, path):
+            yield Skipped(path, "dead-reference", path, reason)
+
+
 def _unchecked(project: Project, context: Context, scope: Scope) -> tuple[str, ...]:
     if project.git is None:
         return (f"{project.why_no_git}, so nothing that needs history was checked",)
@@ -174,9 +186,10 @@ def _unchecked(project: Project, context: Context, scope: Scope) -> tuple[str, .
 
 
 def _accept(project: Project, scope: Scope, verdict: Verdict) -> Verdict:
-    """Write the baseline. It keeps the entries of rules that did not run, and names no untracked personal note."""
+    """Write the baseline. It keeps the entries of rules that did not run, and names no note of this machine's."""
     context, ran = verdict.context, {rule.name for rule in scope.rules}
-    local = [hit for hit in verdict.hits if hit.note.personal and not context.snapshot.is_tracked(hit.note.path)]
+    untracked = (hit for hit in verdict.hits if not context.snapshot.is_tracked(hit.note.path))
+    local = [hit for hit in untracked if stays_local(hit.note, context)]
     entries = [identify(hit) for hit in verdict.hits if hit not in local]
     kept = []
     # Writing it afresh is the way out of a damaged baseline, but only if every rule ran.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from haive_lint.engine.evaluation import Hit
-from haive_lint.engine.privacy import is_configuration, masked_text
+from haive_lint.engine.privacy import is_configuration, masked_text, stays_local
 from haive_lint.model.finding import Finding, Replacement
 from haive_lint.model.fix import Edit
 from haive_lint.model.text import FILE_START, Lines, Span
@@ -49,7 +49,7 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
             note_id=note.id,
             note_key=note.key,
             excerpt=line,
-            private=note.personal or hit.private,
+            private=stays_local(note, context) or hit.private,
             replacements=tuple(map(replacement, edits)),
         )
 

@@ -36,6 +36,11 @@ def public_store(store: Store, *, personal: bool = False) -> Store:
     return store.mapped(_public_note, keep=lambda note: personal or not note.personal)
 
 
+def stays_local(note: Note, context: Context) -> bool:
+    """Whether a note is personal, or is read though git ignores it. No report or baseline holds such a note."""
+    return note.personal or note.path in context.snapshot.listing.ignored
+
+
 def publishable(result: Result) -> Result:
     """The result without anything from a personal note or a private block, and with the same verdict."""
     files = tuple(path for path in result.files if path not in result.personal_files)

@@ -38,7 +38,7 @@ def index_snapshot(git: Git) -> Snapshot:
 
 
 def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = True) -> Snapshot:
-    """The files on disk that git tracks or could track."""
+    """The files on disk that git tracks, or that `git add` would take on this machine."""
     if git is None:
         return _folder_snapshot(root)
     records = git.records("ls-files", "-z", "--stage", "-v")
@@ -48,7 +48,7 @@ def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = T
     # Unlike `diff-files`, this leaves out a file that was only touched, as all are in a copy of a clone.
     dirty = [path for path in _ask_about_disk(git, "ls-files", "--modified") if path not in index.submodules]
     dirty += (path for path in assumed if path in index.files and not _holds(root / path, index.files[path]))
-    untracked = set(git.records("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"))
+    untracked = set(git.records("ls-files", "-z", "--others", "--exclude-standard"))
     memories = _memories_on_disk(root, [*index.files, *untracked]) if ignored_memories else ()
     ignored = frozenset(path for path in memories if path not in index.files and path not in untracked)
     untracked |= ignored

@@ -162,6 +162,10 @@ class Snapshot:
             for path, content in buffers.items()
             if (real := self.resolve(path)) and (real in self.files or not self.is_ignored(real, as_file=True))
         }
+        if self.git and (unlisted := sorted(saved.keys() - self.files.keys())):
+            # Only git knows this machine's own excludes.
+            for path in self.git.records("ls-files", "-z", "-o", "--ignored", "--exclude-standard", "--", *unlisted):
+                saved.pop(path, None)
         changed = self.with_changes(saved)
         changed.listing = replace(
             changed.listing, untracked=self.listing.untracked | (saved.keys() - self.files.keys())

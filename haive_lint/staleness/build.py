@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.findings import as_findings
-from haive_lint.engine.privacy import public_store
+from haive_lint.engine.privacy import public_store, stays_local
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.model.finding import Finding, Result
 from haive_lint.model.note import is_current
@@ -29,7 +29,7 @@ def build_report(project: Project, result: Result | None = None) -> Report:
     result = result or run_check(project, Request())
     context, git = project.context(), project.git
     owners = CodeOwners(git.top, git.prefix) if git else CodeOwners(project.root, "")
-    notes = public_store(context.store).notes
+    notes = [note for note in public_store(context.store).notes if not stays_local(note, context)]
     accepted = _baselined(project, context, result)
     with_drift = replace(result, findings=(*result.findings, *_drift(project, context, result)))
     judged = list(Assessor(notes, with_drift, accepted, context, owners).entries())

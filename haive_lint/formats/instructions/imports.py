@@ -1,17 +1,17 @@
 """Following `@path` imports as their tools do, and the files that a config adds to the instructions."""
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from haive_lint.formats.instructions.layout import NAME
+from haive_lint.formats.instructions.layout import MARKDOWN, NAME, outline
+from haive_lint.formats.instructions.left_out import left_out
+from haive_lint.formats.instructions.records import A_RECORD
 from haive_lint.formats.instructions.tools import TOOLS
 from haive_lint.model.note import Document, Note
 from haive_lint.repo.snapshot import Snapshot
-
-# Any other file is loaded too, but is code or data, and no note.
-_PROSE = (".md", ".mdc", ".mdx", ".markdown", ".txt")
 
 
 def with_imports(
@@ -34,12 +34,27 @@ def target_of(written: str, path: str, snapshot: Snapshot) -> str | None:
     return None
 
 
+def unchecked_files(notes: Sequence[Note]) -> dict[str, str]:
+    """Return the records among the notes, and the files that the notes load and that are not read, with reasons."""
+    records = {note.path: A_RECORD for note in notes if note.instruction and note.historical}
+    return records | {path: why for note in notes for path, why in note.extra.get("unchecked", {}).items()}
+
+
+def _why_unchecked(path: str, snapshot: Snapshot) -> str:
+    # Nothing in a name such as `requirements.txt` or `rules.txt` shows which of them is prose.
+    if not path.lower().endswith(MARKDOWN):
+        return "an agent loads it, but it is not Markdown"
+    return A_RECORD if outline(path, snapshot.files).historical else left_out([path], snapshot).get(path, "")
+
+
 class _Importing:
     def __init__(self, documents: dict[str, Document], snapshot: Snapshot, read: Callable[[str], Document | None]):
         self._documents = dict(documents)
         self._snapshot = snapshot
         self._read = read
         self._expanded: set[str] = set()
+        self._unchecked: dict[str, dict[str, str]] = defaultdict(dict)
+        """By the path of a note or a config: the files that it loads and that are not read, with reasons."""
         notes = (document.notes[0] for document in documents.values())
         self.notes = {snapshot.resolve(note.path) or note.path: note for note in notes if note.format == NAME}
         """By their real paths."""
@@ -68,6 +83,10 @@ class _Importing:
             # To a tool that follows no imports, `@path` is only a mention.
             kept = replace(note, imports=()) if note.imports and real not in self._expanded else note
             self._documents[note.path] = replace(self._documents[note.path], notes=(kept,))
+        for path, reasons in self._unchecked.items():
+            note = self._documents[path].notes[0]
+            marked = replace(note, extra={**note.extra, "unchecked": reasons})
+            self._documents[path] = replace(self._documents[path], notes=(marked,))
         return self._documents
 
     def _targets(self, path: str, root: Note) -> Iterator[str]:
@@ -80,9 +99,11 @@ class _Importing:
 
     def _note(self, path: str, importer: Note) -> Note | None:
         """The note at a real path. One with no place of its own speaks for the same folder as its importer."""
-        is_new = path not in self.notes and path not in self._documents and path.lower().endswith(_PROSE)
-        if is_new and (document := self._read(path)):
-            self._documents[path], self.notes[path] = document, document.notes[0]
+        if path not in self.notes and path not in self._documents:
+            if reason := _why_unchecked(path, self._snapshot):
+                self._unchecked[importer.path][path] = reason
+            elif document := self._read(path):
+                self._documents[path], self.notes[path] = document, document.notes[0]
         note = self.notes.get(path)
         if note and note.kind == "document":
             self.notes[path] = replace(

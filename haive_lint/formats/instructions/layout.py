@@ -16,6 +16,7 @@ from haive_lint.formats.instructions.places import (
     SKILL,
     Place,
 )
+from haive_lint.formats.instructions.records import is_named_as_record
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import last_name
 from haive_lint.model.regexes import regex
@@ -23,6 +24,7 @@ from haive_lint.model.regexes import regex
 NAME = "instructions"
 CALLED = ("skill", "skill-file", "command", "subagent")
 """The kinds of file that load when they are called by name, and that are passed from project to project."""
+MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 
 _NOT_PROSE = ("config", "code", "document")
 _PROJECT_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
@@ -71,7 +73,7 @@ def outline(path: str, files: Container[str] = ()) -> Note:
         # Text moves freely between these files, and its findings stay the same ones.
         key=NAME,
         base=base,
-        historical=_is_a_record(path.removeprefix(base)) or _is_shelved(path, base, kind),
+        historical=_is_a_record(path.removeprefix(base), kind) or _is_shelved(path, base, kind),
         instruction=True,
         always_loaded=kind == "project-context" or loads_at_once,
         extra=extra,
@@ -103,7 +105,10 @@ def plugin_folder(path: str, files: Container[str]) -> str | None:
     return next((each for each in folders_above(path) if _is_plugin(each, files)), None)
 
 
-def _is_a_record(path: str) -> bool:
+def _is_a_record(path: str, kind: str) -> bool:
+    # A rule or a command named `changelog` says how to write one.
+    if kind in ("document", "memory", "memory-bank") and is_named_as_record(path):
+        return True
     store = next(filter(path.startswith, _KEEPS_RECORDS), None)
     # A subagent's name says nothing of its memories.
     name = last_name(path) if store == ".claude/agent-memory/" else path.removeprefix(store or "")

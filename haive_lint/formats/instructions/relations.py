@@ -50,6 +50,7 @@ def _in_its_places(note: Note, names: list[str], snapshot: Snapshot) -> Note:
         note,
         kind=own.kind,
         base=own.base,
+        historical=own.historical,
         extra=note.extra | own.extra,
         tools=tuple(dict.fromkeys(tools)),
         always_loaded=note.always_loaded or any(each.always_loaded for each in outlines),
