@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from haive_lint.agents.checkout import Checkout
 from haive_lint.agents.clients import OPENING, Client, Reply
@@ -16,6 +17,10 @@ from haive_lint.agents.events import Event
 from haive_lint.agents.stopping import begin_work, broken_by_work, join_work
 from haive_lint.errors import UsageError
 from haive_lint.workspace.root import find_root
+
+if TYPE_CHECKING:
+    from haive_lint.model.note import Note
+    from haive_lint.references.context import Context
 
 
 def root_for(event: Event) -> Path:
@@ -38,13 +43,13 @@ def answer(checkout: Checkout, client: Client, event: Event) -> Reply | None:
         return client.go_on(reason) if reason else None
     if moment == "file":
         join_work(checkout, conversation)
-        text = _after_files(checkout, conversation, list(_in_project(event.files(), checkout)))
+        text = _after_files(checkout, conversation, client, event)
     else:
         begin_work(checkout, conversation)
         text = (
             _at_start(checkout, conversation, event)
             if moment == "start"
-            else _on_prompt(checkout, conversation, event.task)
+            else _on_prompt(checkout, conversation, client, event.task)
         )
     return client.add_context(event.hook_event_name, text) if text else None
 
@@ -58,35 +63,44 @@ def _at_start(checkout: Checkout, conversation: Conversation, event: Event) -> s
     return wrong_statements(checkout.project, conversation.client, event.folder)
 
 
-def _on_prompt(checkout: Checkout, conversation: Conversation, task: str) -> str:
+def _on_prompt(checkout: Checkout, conversation: Conversation, client: Client, task: str) -> str:
     from haive_lint.briefing.terms import is_small_talk
 
     # Gemini CLI sends the reason to go on back as a prompt.
     if task.startswith(OPENING) or is_small_talk(task):
         return ""
-    from haive_lint.agents.passages import new_passages
+    from haive_lint.agents.addressed import memories
 
-    return new_passages(checkout.project, conversation, task=task, background=_uses_dive(checkout))
-
-
-def _after_files(checkout: Checkout, conversation: Conversation, files: list[str]) -> str:
-    # Cursor has no hook on a prompt, so this is its first chance of Dive's constitution.
-    background = not conversation.shown() and _uses_dive(checkout)
-    if not files or not (background or _is_any_note_tied_to(files, checkout)):
+    if not (notes := memories(client, checkout.project.context())):
         return ""
     from haive_lint.agents.passages import new_passages
 
-    return new_passages(checkout.project, conversation, files=files, background=background)
+    return new_passages(checkout.project, conversation, notes, task=task, background=_uses_dive(checkout))
 
 
-def _is_any_note_tied_to(files: list[str], checkout: Checkout) -> bool:
+def _after_files(checkout: Checkout, conversation: Conversation, client: Client, event: Event) -> str:
+    from haive_lint.agents.addressed import memories, skipped_instructions
+
+    if not (files := list(_in_project(event.files(), checkout))):
+        return ""
+    context, working_folder = checkout.project.context(), next(_in_project([event.folder], checkout), "")
+    notes = [*memories(client, context), *skipped_instructions(client, files, working_folder, context)]
+    # Cursor can be told nothing on a prompt, so this is its first chance of Dive's constitution.
+    background = not conversation.shown() and _uses_dive(checkout)
+    if not notes or not (background or _is_any_tied_to(files, notes, context)):
+        return ""
+    from haive_lint.agents.passages import new_passages
+
+    return new_passages(checkout.project, conversation, notes, files=files, background=background)
+
+
+def _is_any_tied_to(files: list[str], notes: "list[Note]", context: "Context") -> bool:
     """The briefing's own test, on whole notes. It spares cutting every note into passages."""
     from haive_lint.briefing.evidence import file_evidence
     from haive_lint.briefing.focus import Focus
     from haive_lint.engine.targets import Sides
 
-    context = checkout.project.context()
-    notes, focus = context.store.notes, Focus(Sides(context.snapshot), files, context.cache)
+    focus = Focus(Sides(context.snapshot), files, context.cache)
     globs = (note.from_root(glob) for note in notes for glob in note.extra.get("activation", {}).get("globs", ()))
     return bool(file_evidence(notes, focus, context)) or any(map(focus.covered_by, globs))
 

@@ -22,6 +22,10 @@ class Client(Struct, frozen=True, kw_only=True):
     """From the event's name and a text for the model."""
     go_on: Callable[[str], Reply]
     """From the reason why the agent should not stop yet."""
+    loads_subfolders: bool = True
+    """Whether it loads a folder's instructions on using a file there, and not only those above its working folder."""
+    falls_back_on_agents_md: bool = False
+    """Whether it reads `AGENTS.md` in a project that has no instructions in a file of its own."""
     hooks_file: str
     nests_hooks: bool = True
     """Whether a hook's command stands in a group with its matcher, and not beside the matcher."""
@@ -40,6 +44,7 @@ CLAUDE = Client(
     file_tools="Read|Edit|MultiEdit|Write|NotebookEdit",
     add_context=_hook_specific_output,
     go_on=lambda reason: {"decision": "block", "reason": reason},
+    falls_back_on_agents_md=True,
     hooks_file=".claude/settings.json",
     mcp_file=".mcp.json",
     trusting="start Claude Code here, trust the folder, and approve the haive-lint MCP server when it asks",
@@ -50,6 +55,7 @@ CODEX = Client(
     file_tools="apply_patch|Bash",
     add_context=_hook_specific_output,
     go_on=CLAUDE.go_on,
+    loads_subfolders=False,
     hooks_file=".codex/hooks.json",
     mcp_file=".codex/config.toml",
     trusting="start Codex here, and trust the project and each hook (`/hooks`); until then it skips them silently",

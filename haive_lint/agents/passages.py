@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from haive_lint.agents.clients import OPENING
 from haive_lint.agents.conversation import Conversation, digest
-from haive_lint.agents.loaded import loaded_by
 from haive_lint.agents.telling import fits
 from haive_lint.briefing.gathering import gather
 from haive_lint.briefing.records import BriefedNote, Briefing, BriefRequest
 from haive_lint.briefing.rendering import rendered
 from haive_lint.formats.api import CONSTITUTION, REQUEST, SUGGESTIONS
+from haive_lint.model.note import Note
 from haive_lint.repo.writing import writing_lock
 from haive_lint.workspace.project import Project
 
@@ -20,21 +20,26 @@ _HEADING = f"{OPENING} these notes are kept in this repository, and bear on the 
 
 
 def new_passages(
-    project: Project, conversation: Conversation, *, task: str = "", files: Sequence[str] = (), background: bool
+    project: Project,
+    conversation: Conversation,
+    notes: Sequence[Note],
+    *,
+    task: str = "",
+    files: Sequence[str] = (),
+    background: bool,
 ) -> str:
+    """Return the text for the agent, taken only from `notes`."""
     request = BriefRequest(
         task=task,
         files=[project.root / file for file in files],
         budget=_BUDGET,
         background=background,
         already_shown=conversation.shown(),
+        among={note.path for note in notes},
     )
     whole = _unseen(gather(project, request), set(request.already_shown), files)
     if not whole.notes and not whole.context:
         return ""
-    loaded = loaded_by(conversation.client, project.context())
-    pointed = (replace(each, text="", already_loaded=True) if each.path in loaded else each for each in whole.notes)
-    whole = replace(whole, notes=tuple(pointed))
     # An agent reads several files at once, and their hooks run side by side.
     with writing_lock(project.root, project.git):
         shown = conversation.shown()

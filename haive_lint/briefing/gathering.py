@@ -30,6 +30,8 @@ def gather(project: Project, request: BriefRequest) -> Briefing:
     context = project.context(_with_personal(project, sides.head) if request.personal and sides.bases else sides.head)
     focus = Focus(sides, [project.from_root(path) for path in request.files], context.cache)
     notes = shown_notes(context, request.personal)
+    if request.among is not None:
+        notes = [note for note in notes if note.path in request.among]
     background = _background(notes, request, focus, context)
     in_background = {_key(pick.note) for pick in background}
     competing = all_passages((note for note in notes if _competes(note, context)), context)

@@ -23,6 +23,8 @@ class BriefRequest(Struct, frozen=True, kw_only=True):
     """Whether a passage that the agent always loads is only pointed to, without its text."""
     already_shown: Collection[str] = ()
     """The `key`s of passages to leave out. Weaker ones don't take their places."""
+    among: Collection[str] | None = None
+    """If given, only the notes in these files are considered."""
 
 
 class BriefedNote(Struct, frozen=True, kw_only=True):

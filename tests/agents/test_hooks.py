@@ -170,10 +170,62 @@ def test_the_start_says_which_loaded_statements_are_wrong_even_if_baselined(agen
 
 def test_what_only_another_agent_loads_is_not_taken_for_loaded(agent, repo):
     repo.commit({"GEMINI.md": "# Prices\n\nDiscounts are in `src/plain.py`, and the basket is in `src/cart.py`.\n"})
-    assert "Discounts are in" in agent.reads("src/plain.py")
     repo.commit({"src/cart.py": None})
     told = agent.context("start")
     assert "AGENTS.md:3" in told and "GEMINI.md" not in told
+
+
+ORDERS = "Never commit and never push the discounts in `src/plain.py`.\n"
+HEADER = "---\nname: audit\ndescription: Before you commit and push\n---\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "header"),
+    [
+        (".claude/agents/audit.md", HEADER),
+        (".claude/agent-memory/audit/MEMORY.md", ""),
+        (".claude/commands/audit.md", ""),
+        (".claude/skills/audit/SKILL.md", HEADER),
+        (".claude/rules/audit.md", "---\npaths: [src/*.py]\n---\n"),
+        (".cursor/rules/audit.mdc", "---\nglobs: src/*.py\n---\n"),
+        (".github/instructions/audit.instructions.md", "---\napplyTo: src/*.py\n---\n"),
+        ("CLAUDE.md", ""),
+        ("src/CLAUDE.md", ""),
+        ("src/GEMINI.md", ""),
+        ("web/AGENTS.md", ""),
+    ],
+)
+def test_what_is_for_another_or_is_loaded_by_the_client_is_not_handed_over(agent, repo, path, header):
+    repo.commit({path: header + ORDERS})
+    assert agent.context("prompt", prompt="commit and push the discounts") == agent.reads("src/plain.py") == ""
+
+
+def test_nor_is_a_memory_that_the_instructions_import(agent, repo):
+    repo.commit({"CLAUDE.md": f"@{NOTE}\n"})
+    assert agent.reads("src/tax.py") == ""
+
+
+@pytest.mark.parametrize(
+    ("client", "files", "cwd", "is_given"),
+    [
+        ("codex", {}, "", True),
+        ("codex", {}, "src", False),
+        ("codex", {"src/AGENTS.override.md": "Be brief.\n"}, "", False),
+        ("cursor", {}, "", False),
+        ("claude", {}, "", True),
+        ("claude", {"CLAUDE.md": None}, "", False),
+        ("claude", {"CLAUDE.md": "@src/AGENTS.md\n"}, "", False),
+        ("claude", {"src/CLAUDE.md": "Be brief.\n"}, "", False),
+        ("gemini", {}, "", True),
+        ("gemini", {".gemini/settings.json": '{"context": {"fileName": ["AGENTS.md"]}}'}, "", False),
+    ],
+)
+def test_a_folders_instructions_come_with_its_files_if_the_client_skips_them(agent, repo, client, files, cwd, is_given):
+    agent.client = client
+    repo.commit({"src/AGENTS.md": ORDERS, **files})
+    if client != "cursor":
+        assert agent.context("prompt", prompt="commit and push the discounts") == ""
+    assert ("Never commit" in agent.reads("src/cart.py", cwd=str(repo.root / cwd))) == is_given
 
 
 def test_a_passage_is_given_once_until_the_context_is_emptied(agent):
