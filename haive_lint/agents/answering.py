@@ -41,6 +41,9 @@ def answer(checkout: Checkout, client: Client, event: Event) -> Reply | None:
     if moment == "stop":
         reason = broken_by_work(checkout, conversation, event.may_go_on)
         return client.go_on(reason) if reason else None
+    if moment == "turn":
+        begin_work(checkout, conversation)
+        return None
     if moment == "file":
         join_work(checkout, conversation)
         text = _after_files(checkout, conversation, client, event)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Moment = Literal["start", "prompt", "file", "stop"]
+Moment = Literal["start", "prompt", "turn", "file", "stop"]
 Reply = dict[str, object]
 
 OPENING = "haive-lint:"
@@ -72,8 +72,8 @@ GEMINI = Client(
 )
 CURSOR = Client(
     name="cursor",
-    # Its hook on a prompt can only block, and can't add to the context.
-    events={"sessionStart": "start", "postToolUse": "file", "stop": "stop"},
+    # Its hook on a prompt can't add to the context, and only shows where a turn begins.
+    events={"sessionStart": "start", "beforeSubmitPrompt": "turn", "postToolUse": "file", "stop": "stop"},
     file_tools="Read|Write|Delete",
     add_context=lambda event, text: {"additional_context": text},
     go_on=lambda reason: {"followup_message": reason},

@@ -19,26 +19,45 @@ _FOLDER = "haive-lint-conversations"
 _SECONDS_KEPT = 30 * 24 * 60 * 60
 
 
-class Progress(Struct, frozen=True, kw_only=True):
-    """Where the agent's work began, and what it has been told."""
+class Authorship(Struct, frozen=True, kw_only=True):
+    """What tells the agent's commits from other people's. It holds for all the worktrees of a clone."""
 
     start: tuple[str, ...]
-    """The commit that was checked out, if there was one."""
-    reflog_length: int
+    """The commit that was checked out when its work began, if there was one."""
+    old_tips: frozenset[str]
+    """Commits that it did not make, and so neither their ancestors."""
+    own: dict[str, str] = {}
+    """The branches that it made or worked on, each with the commit at which it left them."""
+    others: frozenset[str] = frozenset()
+    """The other branches that were there when its turn began."""
+
+
+class Progress(Struct, frozen=True, kw_only=True):
+    """What the agent has been told about one working tree."""
+
     known: frozenset[str] = frozenset()
-    """The findings that it is not to be told of: those that it did not cause, and those that it was told once."""
+    """The findings that it did not cause or was told of, for as long as they stay unmended."""
     checked: str = ""
     """The stamp of the working tree when it was last checked."""
     left: str = ""
     """The stamp of the working tree when the agent stopped. It is empty while the agent is at work."""
+    left_at: tuple[str, ...] = ()
+    """The commit that was checked out then."""
 
 
 class Conversation:
     def __init__(self, git: Git, client: str, name: str, subagent: str) -> None:
         self.client = client
-        self._folder = git.git_dir / _FOLDER
-        self._progress_file = f"{digest(git.prefix, client, name)}.progress"
+        self._folder = git.common_dir / _FOLDER
+        self._authorship_file = f"{digest(client, name)}.authorship"
+        self._progress_file = f"{digest(git.git_dir.name, git.prefix, client, name)}.progress"
         self._shown_file = f"{digest(git.prefix, client, name, subagent)}.shown"
+
+    def authorship(self) -> Authorship | None:
+        return self._read(self._authorship_file, Authorship)
+
+    def save_authorship(self, authorship: Authorship) -> None:
+        self._write(self._authorship_file, authorship)
 
     def progress(self) -> Progress | None:
         return self._read(self._progress_file, Progress)

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from haive_lint.agents.authorship import bases_of_work, record_others_work, record_own_branches
 from haive_lint.agents.checkout import Checkout
 from haive_lint.agents.conversation import Conversation, Progress, digest
 from haive_lint.model.wording import counted
 from haive_lint.repo.listing import commit_snapshot
-from haive_lint.repo.reflog import built_on, reflog_length
 from haive_lint.repo.stamps import stamp_of
 
 if TYPE_CHECKING:
@@ -22,42 +22,41 @@ def begin_work(checkout: Checkout, conversation: Conversation) -> None:
     progress, snapshot = conversation.progress(), checkout.snapshot
     if progress and not progress.left:
         return
-    stamp = stamp_of(snapshot)
+    has_moved = progress is not None and progress.left_at != snapshot.commits
+    authorship, stamp = record_others_work(checkout, conversation, has_moved), stamp_of(snapshot)
+    record_own_branches(checkout, conversation)
     if progress and progress.left == stamp:
         conversation.save_progress(replace(progress, left=""))
         return
-    start = snapshot.commits
-    known = set(progress.known if progress else ())
-    if not start or snapshot.changed_from(commit_snapshot(checkout.git, start[0])):
-        known |= {_key(finding) for finding in _findings(checkout, start)}
-    conversation.save_progress(
-        Progress(start=start, reflog_length=reflog_length(checkout.git), known=frozenset(known), checked=stamp)
-    )
+    bases = bases_of_work(checkout, authorship)
+    is_unchanged = bases and not snapshot.changed_from(commit_snapshot(checkout.git, bases[0]))
+    known = frozenset(() if is_unchanged else map(_key, _findings(checkout, bases)))
+    conversation.save_progress(Progress(known=known, checked=stamp))
 
 
-def join_work(checkout: Checkout, conversation: Conversation) -> Progress:
-    """In the middle of a turn. If no start was seen, as in a new worktree, the work begins at the latest commit."""
-    if (progress := conversation.progress()) is None:
-        progress = Progress(start=checkout.snapshot.commits, reflog_length=reflog_length(checkout.git))
-        conversation.save_progress(progress)
-    return progress
+def join_work(checkout: Checkout, conversation: Conversation) -> None:
+    """In the middle of a turn. No start was seen in a new worktree, or if the hooks have only just been added."""
+    if conversation.progress() is None:
+        record_own_branches(checkout, conversation)
+        conversation.save_progress(Progress())
 
 
 def broken_by_work(checkout: Checkout, conversation: Conversation, may_go_on: bool) -> str:
-    """Each finding is told once."""
-    snapshot = checkout.snapshot
-    stamp = stamp_of(snapshot)
-    progress = join_work(checkout, conversation)
-    if not may_go_on or stamp == progress.checked:
-        conversation.save_progress(replace(progress, left=stamp))
+    """Each finding is told once, and again only if it comes back after it was mended."""
+    stamp, authorship = stamp_of(checkout.snapshot), record_own_branches(checkout, conversation)
+    progress = replace(conversation.progress() or Progress(), left=stamp, left_at=checkout.snapshot.commits)
+    if stamp == progress.checked or not (may_go_on or progress.known):
+        conversation.save_progress(progress)
         return ""
-    bases = list(progress.start)
-    if snapshot.commits and snapshot.commits != progress.start:
-        # A pull or a checkout brings other people's commits, and what those broke is not the agent's doing either.
-        bases = [*built_on(checkout.git, snapshot.commits[0], progress.reflog_length), *snapshot.commits[1:], *bases]
-    new = [each for each in _findings(checkout, tuple(dict.fromkeys(bases))) if _key(each) not in progress.known]
-    known = progress.known.union(map(_key, new))
-    conversation.save_progress(replace(progress, known=known, checked=stamp, left=stamp))
+    findings = _findings(checkout, bases_of_work(checkout, authorship))
+    present = frozenset(map(_key, findings))
+    if not may_go_on:
+        # Anything new is left for the next stop, but this is where a mend shows.
+        checked = stamp if present <= progress.known else ""
+        conversation.save_progress(replace(progress, known=progress.known & present, checked=checked))
+        return ""
+    conversation.save_progress(replace(progress, known=present, checked=stamp))
+    new = [each for each in findings if _key(each) not in progress.known]
     if not new:
         return ""
     from haive_lint.agents.telling import told

@@ -17,7 +17,7 @@ NAMES = {
     "claude": {"start": "SessionStart", "prompt": "UserPromptSubmit", "file": "PostToolUse", "stop": "Stop"},
     "codex": {"start": "SessionStart", "prompt": "UserPromptSubmit", "file": "PostToolUse", "stop": "Stop"},
     "gemini": {"start": "SessionStart", "prompt": "BeforeAgent", "file": "AfterTool", "stop": "AfterAgent"},
-    "cursor": {"start": "sessionStart", "file": "postToolUse", "stop": "stop"},
+    "cursor": {"start": "sessionStart", "prompt": "beforeSubmitPrompt", "file": "postToolUse", "stop": "stop"},
 }
 
 
@@ -54,7 +54,7 @@ class Agent:
         return self.context("file", tool_name="Read", tool_input={"file_path": str(self.repo.root / path)}, **fields)
 
     def stops(self, **fields):
-        return (self.reply("stop", **fields) or {}).get("reason", "")
+        return (self.reply("stop", **fields) or {}).get("followup_message" if self.client == "cursor" else "reason", "")
 
 
 @pytest.fixture
@@ -101,10 +101,15 @@ def test_its_commits_count_and_what_was_broken_before_does_not(agent, repo):
     assert "src/cart.py" not in reason and "gone.py" not in reason
 
 
-def test_what_the_user_broke_between_two_turns_is_not_the_agents(agent, repo):
+@pytest.mark.parametrize("client", ["claude", "cursor"])
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_what_the_user_broke_between_two_turns_is_not_the_agents(agent, repo, client, is_committed):
+    agent.client = client
     agent.reply("start")
     assert agent.stops() == ""
     repo.move("src/cart.py", "src/basket.py")
+    if is_committed:
+        repo.commit()
     agent.reply("prompt", prompt="Thanks")
     repo.move("src/tax.py", "src/vat.py")
     reason = agent.stops()
@@ -123,6 +128,91 @@ def test_nor_is_what_came_with_other_peoples_commits(agent, repo, arrival):
     repo.commit()
     reason = agent.stops()
     assert "src/vat.py" in reason and "src/cart.py" not in reason
+
+
+@pytest.mark.parametrize("expiry", ["", "2026-02-01", "all"])
+@pytest.mark.parametrize("pull", [("--ff-only",), ("--rebase",), ("--no-rebase", "--no-edit")])
+def test_nor_is_a_pulled_commit_even_once_the_reflog_has_expired(agent, repo, tmp_path, pull, expiry):
+    for _ in range(5):
+        repo.commit(date="2026-01-01T12:00:00Z")
+    repo.git("clone", "-q", ".", tmp_path / "theirs")
+    repo.git("remote", "add", "origin", tmp_path / "theirs")
+    agent.reply("start")
+    theirs = Repo(tmp_path / "theirs")
+    theirs.move("src/cart.py", "src/basket.py")
+    theirs.commit()
+    repo.move("src/tax.py", "src/vat.py")
+    if pull != ("--ff-only",):
+        repo.commit()
+    repo.git("pull", *pull, "origin", "main")
+    if expiry:
+        repo.git("-c", f"gc.reflogExpire={expiry}", "gc", "-q")
+    reason = agent.stops()
+    assert "src/vat.py" in reason and "src/cart.py" not in reason
+
+
+def test_what_it_has_pushed_is_still_its_own(agent, repo, tmp_path):
+    repo.git("clone", "-q", "--bare", ".", tmp_path / "remote")
+    repo.git("remote", "add", "origin", tmp_path / "remote")
+    agent.reply("start")
+    repo.move("src/cart.py", "src/basket.py")
+    repo.commit()
+    repo.git("push", "-q", "origin", "main")
+    assert "src/basket.py" in agent.stops()
+
+
+@pytest.mark.parametrize("merge", ["--ff-only", "--no-ff"])
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_it_is_told_what_it_merges_from_its_own_worktree(agent, repo, tmp_path, merge, is_removed):
+    agent.reply("start")
+    side = Repo(tmp_path / "side")
+    repo.git("worktree", "add", side.root)
+    side.move("src/cart.py", "src/basket.py")
+    side.commit()
+    assert agent.stops() == ""
+    agent.reply("prompt", prompt="Thanks")
+    repo.git("merge", merge, "--no-edit", "side")
+    if is_removed:
+        repo.git("worktree", "remove", side.root)
+        repo.git("branch", "-d", "side")
+    assert "src/basket.py" in agent.stops()
+
+
+@pytest.mark.parametrize("is_its_own", [False, True])
+def test_a_worktree_that_was_there_before_is_its_own_only_if_it_worked_there(agent, repo, tmp_path, is_its_own):
+    side = Repo(tmp_path / "side")
+    repo.git("worktree", "add", side.root)
+    agent.reply("start", cwd=str(side.root if is_its_own else repo.root))
+    side.move("src/cart.py", "src/basket.py")
+    side.commit()
+    repo.git("merge", "side")
+    assert ("src/basket.py" in agent.stops()) == is_its_own
+
+
+def test_what_the_user_commits_between_turns_on_a_branch_that_it_left_is_not_its_own(agent, repo, tmp_path):
+    agent.reply("start")
+    side = Repo(tmp_path / "side")
+    repo.git("worktree", "add", side.root)
+    assert agent.stops(cwd=str(side.root)) == ""
+    repo.move("src/cart.py", "src/basket.py")
+    repo.commit()
+    agent.reply("prompt", prompt="Thanks", cwd=str(side.root))
+    side.git("rebase", "main")
+    assert agent.stops(cwd=str(side.root)) == ""
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+@pytest.mark.parametrize("sent_back", [False, True])
+def test_what_it_mended_and_breaks_again_is_told_again(agent, repo, is_committed, sent_back):
+    agent.reply("start")
+    for _ in range(2):
+        agent.reply("prompt", prompt="Thanks")
+        repo.move("src/cart.py", "src/basket.py")
+        if is_committed:
+            repo.commit()
+        assert "src/basket.py" in agent.stops()
+        repo.move("src/basket.py", "src/cart.py")
+        assert agent.stops(stop_hook_active=sent_back) == ""
 
 
 @pytest.mark.parametrize("guard", [{"stop_hook_active": True}, {"loop_count": 1}, {"status": "aborted"}])
@@ -223,8 +313,7 @@ def test_nor_is_a_memory_that_the_instructions_import(agent, repo):
 def test_a_folders_instructions_come_with_its_files_if_the_client_skips_them(agent, repo, client, files, cwd, is_given):
     agent.client = client
     repo.commit({"src/AGENTS.md": ORDERS, **files})
-    if client != "cursor":
-        assert agent.context("prompt", prompt="commit and push the discounts") == ""
+    assert agent.context("prompt", prompt="commit and push the discounts") == ""
     assert ("Never commit" in agent.reads("src/cart.py", cwd=str(repo.root / cwd))) == is_given
 
 

@@ -25,7 +25,10 @@ def test_all_four_clients_are_wired_in_once(repo):
         assert json.loads(written[path])["mcpServers"]["haive-lint"]["args"] == ["mcp"]
     assert tomllib.loads(written[CODEX])["mcp_servers"]["haive-lint"] == {"command": "haive-lint", "args": ["mcp"]}
     cursor = json.loads(written[".cursor/hooks.json"])
-    assert (cursor["version"], list(cursor["hooks"])) == (1, ["sessionStart", "postToolUse", "stop"])
+    assert (cursor["version"], list(cursor["hooks"])) == (
+        1,
+        ["sessionStart", "beforeSubmitPrompt", "postToolUse", "stop"],
+    )
     assert cursor["hooks"]["stop"][0]["command"].startswith("haive-lint agent-hook cursor")
     assert written[CLAUDE] == json.dumps(json.loads(written[CLAUDE]), indent=2) + "\n"
     assert "added" not in repo.lint("init", *arguments).out
