@@ -13,8 +13,9 @@ def pending_parents(git: Git) -> tuple[str, ...]:
         merged = (git.git_dir / "MERGE_HEAD").read_text().split()
     except OSError:
         # git runs the pre-merge-commit hook before it writes MERGE_HEAD, and names the other side only here.
-        merged = sorted(name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
-        merged = [commit for commit in merged if git.commit_id(commit)]
+        named = (name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
+        # Windows gives the names of variables in capitals, so the ids are taken as git spells them.
+        merged = sorted(filter(None, map(git.commit_id, named)))
     return (head, *(commit for commit in merged if commit != head)) if head else ()
 
 

@@ -122,6 +122,19 @@ def test_a_merge_is_blamed_only_for_what_no_parent_had(repo):
     assert_stopped(commit(repo))
 
 
+def test_a_merge_passes_where_the_names_of_variables_are_in_capitals(repo, monkeypatch):
+    repo.commit({"src/tax.py": TAX})
+    repo.git("switch", "-qc", "other")
+    other = repo.commit({**anchored("src/gone.py"), "AGENTS.md": "Sums are in `src/tax.py`.\n"})
+    repo.git("switch", "-q", "main")
+    repo.commit({"README.md": "# Shop\n"})
+    repo.git("merge", "--no-commit", "other")
+    (repo.root / ".git/MERGE_HEAD").unlink()
+    monkeypatch.setenv(f"GITHEAD_{other}".upper(), "other")
+    monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
+    assert repo.lint("hook").code == 0
+
+
 def test_a_linked_worktree_is_checked_by_its_own_index(repo, tmp_path):
     use_hook(repo)
     repo.git("worktree", "add", "-q", str(tmp_path / "linked"))
