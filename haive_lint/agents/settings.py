@@ -7,20 +7,23 @@ from pathlib import Path
 
 from haive_lint.agents.clients import Client
 from haive_lint.errors import UsageError
+from haive_lint.model.regexes import regex
 from haive_lint.model.text import BOM, Lines
 from haive_lint.repo.writing import FileChange, read_working_file, why_not_writable, write_changes
 from haive_lint.syntax.decoding import decode, is_utf8
 from haive_lint.syntax.edits import newline_of
 from haive_lint.syntax.json_additions import parse_settings, with_item, with_member
 from haive_lint.syntax.json_tree import JsonError
-from haive_lint.syntax.toml_tree import TomlError, load_toml
-from haive_lint.syntax.tree import Scalar, find, walk
+from haive_lint.syntax.toml_tree import TomlError, load_toml, parse_toml
+from haive_lint.syntax.tree import Mapping, Node, Scalar, find, walk
 from haive_lint.workspace.extras import how_to_install, is_installed
 
 NAME = "haive-lint"
 MCP_SERVER = {"type": "stdio", "command": NAME, "args": ["mcp"]}
 
 _MCP_TABLE = f'[mcp_servers.{NAME}]\ncommand = "{NAME}"\nargs = ["mcp"]\n'
+# The program or module, by any path and with any version or extra, and then the command.
+_STARTS_OUR_SERVER = regex(r"""(?<![\w-])haive[-_]lint(?![\w-])[^\s/\\]* mcp(?![^\s"';])""")
 
 
 def wire_in(root: Path, client: Client) -> Iterator[str]:
@@ -91,18 +94,30 @@ def _with_hooks(text: str, client: Client) -> str:
 
 def _has_our_hook(text: str, event: str) -> bool:
     """However the team starts haive-lint."""
-    hooks = find(parse_settings(text), "hooks", event)
-    words = " ".join(node.text for _, node in walk(hooks) if isinstance(node, Scalar)) if hooks else ""
+    words = _words_in(find(parse_settings(text), "hooks", event))
     return "agent-hook" in words and "haive" in words
 
 
+def _words_in(node: Node | None) -> str:
+    return " ".join(each.text for _, each in walk(node) if isinstance(each, Scalar)) if node else ""
+
+
+def _has_our_server(servers: Node | None) -> bool:
+    """Under our name, or under any other if its command starts haive-lint."""
+    entries = servers.entries if isinstance(servers, Mapping) else ()
+    lines = (f"{_words_in(find(each.value, 'command'))} {_words_in(find(each.value, 'args'))}" for each in entries)
+    return find(servers, NAME) is not None or any(map(_STARTS_OUR_SERVER.search, lines))
+
+
 def _with_server(text: str, client: Client) -> str:
-    return with_member(_as_json(text), ("mcpServers", NAME), MCP_SERVER)
+    text = _as_json(text)
+    if _has_our_server(find(parse_settings(text), "mcpServers")):
+        return text
+    return with_member(text, ("mcpServers", NAME), MCP_SERVER)
 
 
 def _with_toml_server(text: str, client: Client) -> str:
-    servers = load_toml(text).get("mcp_servers")
-    if isinstance(servers, dict) and NAME in servers:
+    if _has_our_server(find(parse_toml(text), "mcp_servers")):
         return text
     gap = "\n" * max(2 - text[len(text.rstrip()) :].count("\n"), 0) if text else ""
     text += (gap + _MCP_TABLE).replace("\n", newline_of(text))

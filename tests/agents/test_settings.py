@@ -53,6 +53,26 @@ def test_what_is_there_stays_byte_for_byte(repo, before):
     assert after.count("\r") in (0, after.count("\n"))
 
 
+@pytest.mark.parametrize(
+    ("command", "args", "is_ours"),
+    [
+        ("haive-lint", ["mcp", "--record"], True),
+        ("C:\\tools\\haive-lint.exe", ["mcp"], True),
+        ("uvx", ["--from", "haive-lint[mcp]", "haive-lint", "mcp"], True),
+        ("python", ["-m", "haive_lint", "mcp"], True),
+        ("sh", ["-c", "cd app && haive-lint mcp"], True),
+        ("haive", ["mcp"], False),
+        ("files", ["/src/haive-lint/docs", "mcp"], False),
+    ],
+)
+def test_our_server_is_known_under_any_name(repo, command, args, is_ours):
+    table = f"[mcp_servers.notes]\nargs = {json.dumps(args)}\ncommand = {json.dumps(command)}\n"
+    before = {".mcp.json": json.dumps({"mcpServers": {"notes": {"args": args, "command": command}}}), CODEX: table}
+    repo.write(before)
+    assert repo.lint("init", "--agent=claude", "--agent=codex").code == 0
+    assert [repo.read(path) == text for path, text in before.items()] == [is_ours, is_ours]
+
+
 def test_comments_stay(repo):
     settings = '{\n  // Ours.\n  "mcpServers": { /* none yet */ },\n  "url": "http://x" // Why.\n}\n'
     config = "# Ours.\r\n[mcp_servers.other]\r\ncommand = 'x'"
