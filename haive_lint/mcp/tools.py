@@ -186,6 +186,7 @@ class Tools:
     @contextmanager
     def _request(self) -> Iterator[Project]:
         try:
+            self._workspace.look_for_repository()
             with request_to(self._workspace, self._now) as project:
                 project.hides_personal = not self._personal
                 yield project

@@ -31,20 +31,26 @@ class Workspace:
         self.root = find_root(Path.cwd()) if root is None else given_root(root)
         self.config_file = None if config_file is None else Path(config_file)
         self.may_fork = may_fork
-        self.git: Git | None = None
-        self.why_no_git = ""
-        try:
-            self.git = git or open_git(self.root)
-        except GitError as error:
-            self.why_no_git = why_no_git(error)
-        folder, version = self.git.git_dir / CACHE_FOLDER if self.git and use_cache else None, own_version()
+        self._use_cache = use_cache
+        self._open_repository(git)
         # The plugins' versions are part of the main cache's seal, so the list of plugins is kept apart from it.
-        self._plugin_cache = Cache(folder, [version])
+        self._plugin_cache = Cache(self._cache_folder(), [own_version()])
         self.registry = load_registry(self._plugin_cache)
-        self.cache = Cache(folder, (version, *self.registry.versions))
+        self._open_cache()
         self.buffers: dict[str, bytes] = {}
         """An editor's unsaved text, by its path from the root. A request sees them as they were when it began."""
         self._spare_entries = spare_entries
+
+    def look_for_repository(self) -> bool:
+        """Open the repository again if one was made or removed since. Return whether the root now has another."""
+        before = self.git and self.git.git_dir
+        if self.git and _nearest_dot_git(self.root) == self._dot_git:
+            return False
+        self._open_repository(None)
+        if (self.git and self.git.git_dir) == before:
+            return False
+        self._open_cache()
+        return True
 
     def on_disk(self) -> Snapshot:
         """The working tree as it is now, without the buffers."""
@@ -58,3 +64,22 @@ class Workspace:
         self._plugin_cache.trim()
         self._plugin_cache.save()
         self.cache.save()
+
+    def _open_repository(self, git: Git | None) -> None:
+        dot_git = _nearest_dot_git(self.root)
+        self.git: Git | None
+        try:
+            self.git, self.why_no_git = git or open_git(self.root), ""
+        except GitError as error:
+            self.git, self.why_no_git = None, why_no_git(error)
+        self._dot_git = dot_git
+
+    def _cache_folder(self) -> Path | None:
+        return self.git.git_dir / CACHE_FOLDER if self.git and self._use_cache else None
+
+    def _open_cache(self) -> None:
+        self.cache = Cache(self._cache_folder(), (own_version(), *self.registry.versions))
+
+
+def _nearest_dot_git(root: Path) -> Path | None:
+    return next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), None)

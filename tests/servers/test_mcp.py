@@ -2,13 +2,15 @@
 
 import asyncio
 import json
+import os
+import shutil
 import sys
 from datetime import datetime
 
 import pytest
 from mcp import Client, StdioServerParameters
 from stores import NOTE, TAX, anchored
-from support import NOW
+from support import NOW, Repo
 
 from haive_lint.mcp.server import build_server
 from haive_lint.mcp.tools import Tools
@@ -64,6 +66,27 @@ def test_the_command_serves_six_tools_and_sees_each_change(shop):
             assert "src/vat.py" in checked.content[0].text
             fixed = (await client.call_tool("fix", {})).structured_content
             assert (fixed["findings"], fixed["summary"]["fixed"], "src/vat.py" in shop.read(NOTE)) == ([], 1, True)
+
+    asyncio.run(run())
+
+
+def test_a_repository_that_is_made_or_removed_after_the_start_is_noticed(tmp_path):
+    folder = Repo(tmp_path)
+    folder.write({"src/tax.py": TAX, "AGENTS.md": "Sums are in `src/tax.py`.\n"})
+    command = StdioServerParameters(
+        command=sys.executable, args=["-m", "haive_lint", "mcp"], cwd=tmp_path, env=dict(os.environ)
+    )
+
+    async def run():
+        async with Client(command) as client:
+            assert "not a git repository" in (await client.call_tool("check", {})).content[0].text
+            folder.git("init", "-q")
+            folder.commit()
+            folder.move("src/tax.py", "src/vat.py")
+            assert "src/vat.py" in (await client.call_tool("check", {})).content[0].text
+            shutil.rmtree(tmp_path / ".git")
+            assert "not a git repository" in (await client.call_tool("check", {})).content[0].text
+            assert not (tmp_path / ".git").exists()
 
     asyncio.run(run())
 
