@@ -22,7 +22,7 @@ from haive_lint.workspace.project import Project
 QUICK_FIX = types.CodeActionKind.QuickFix
 FIX_ALL = "source.fixAll.haive-lint"
 
-_CLEARED_BY_REVIEW = ("anchor-drift", "decay", "passage-drift", "stale-status")
+_CLEARED_BY_REVIEW = ("anchor-drift", "decay", "stale-status")
 
 
 def actions_for(

@@ -18,7 +18,7 @@ from haive_lint.workspace.project import Project
 
 SOURCE = "haive-lint"
 
-_SLOW_RULES = ("anchor-drift", "duplicate", "passage-drift")
+_SLOW_RULES = ("anchor-drift", "duplicate")
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
@@ -52,9 +52,6 @@ def completed(quick: Sequence[Finding], earlier: Sequence[Finding]) -> list[Find
 def as_diagnostic(finding: Finding, positions: Positions) -> types.Diagnostic:
     lines = (finding.message, *advice(finding, quote="`"))
     start, end = Position(finding.line, finding.column), Position(finding.end_line, finding.end_column)
-    if finding.severity == "notice":
-        # A mere doubt about a passage should not underline twenty lines.
-        end = min(end, Position(finding.line, len(finding.excerpt) + 1))
     return types.Diagnostic(
         range=positions.between(start, end),
         message="\n".join(printable(line) for each in lines for line in each.splitlines()),

@@ -19,7 +19,10 @@ def workspace_edit(
     can_move = able.document_changes and types.ResourceOperationKind.Rename in (able.resource_operations or ())
     if not changes or (moves and not can_move) or not all(is_utf8(each.before or b"") for each in changes):
         return None
-    edits = {each.path: list(_text_edits(each, folder)) for each in changes if each.before != each.after}
+    # An edit is worked out from the real file's buffer, and would not fit that of a symlink to it.
+    edits = {
+        folder.real_path(each.path): list(_text_edits(each, folder)) for each in changes if each.before != each.after
+    }
     if not able.document_changes:
         return types.WorkspaceEdit(changes={folder.uri(path): its_edits for path, its_edits in edits.items()})
     in_files = [types.TextDocumentEdit(_identifier(path, folder), its_edits) for path, its_edits in edits.items()]

@@ -1,6 +1,7 @@
 """One project that the editor has files of: its workspace, its open files and what was last seen on disk."""
 
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 
 from pygls.uris import from_fs_path
@@ -18,7 +19,7 @@ class Folder:
     def __init__(self, workspace: Workspace, codec: PositionCodec, now: datetime | None) -> None:
         self.workspace = workspace
         self.documents: dict[str, TextDocument] = {}
-        """The open files, by their paths from the root."""
+        """The open files, by their real paths from the root. Of two buffers for one file, the last one edited."""
         self.findings: dict[str, list[Finding]] = {}
         """For those of them that hold notes, as of their last full check."""
         self.needs_check = False
@@ -29,9 +30,21 @@ class Folder:
         self._stamp = stamp_of(self._on_disk)
 
     def put(self, path: str, document: TextDocument) -> None:
-        self.documents[path] = document
-        self.workspace.buffers[path] = document.source.encode(errors="replace")
+        self._use(path, document)
         self.needs_check = True
+
+    @contextmanager
+    def reading_from(self, path: str, document: TextDocument) -> Iterator[None]:
+        """Take a file's text from one buffer for a while. A file that is open through a symlink too has several."""
+        usual = self.documents[path]
+        if usual is document:
+            yield
+            return
+        self._use(path, document)
+        try:
+            yield
+        finally:
+            self._use(path, usual)
 
     def close(self, path: str) -> None:
         self.documents.pop(path, None)
@@ -40,8 +53,9 @@ class Folder:
         self.needs_check = True
 
     def look_at_disk(self) -> None:
+        has_another_repository = self.workspace.look_for_repository()
         on_disk = self.workspace.on_disk()
-        if (stamp := stamp_of(on_disk)) != self._stamp:
+        if (stamp := stamp_of(on_disk)) != self._stamp or has_another_repository:
             self._on_disk, self._stamp, self.needs_check = on_disk, stamp, True
 
     def drop_saved_code(self) -> None:
@@ -55,6 +69,9 @@ class Folder:
         """It sees the disk as it last was, so that a keystroke need not list and read every file again."""
         return request_to(self.workspace, self._now, self._on_disk)
 
+    def real_path(self, path: str) -> str:
+        return self._on_disk.resolve(path) or path
+
     def uri(self, path: str) -> str:
         """An open file's is as the editor spelt it."""
         return (
@@ -63,3 +80,7 @@ class Folder:
 
     def positions_in(self, text: str) -> Positions:
         return Positions(text, self._codec)
+
+    def _use(self, path: str, document: TextDocument) -> None:
+        self.documents[path] = document
+        self.workspace.buffers[path] = document.source.encode(errors="replace")

@@ -58,9 +58,12 @@ class Server(LanguageServer):
             if root not in self._folders:
                 self._folders[root] = Folder(self._open_workspace(root), self.workspace.position_codec, self._now)
             folder, path = self._places[uri] = self._folders[root], file.relative_to(root).as_posix()
-            folder.put(path, self.workspace.get_text_document(uri))
+            document = self.workspace.get_text_document(uri)
+            # Opening a file under a second name does not undo the unsaved edits under its first.
+            folder.put(path, folder.documents.get(path, document))
             folder.look_at_disk()
-            self._check(folder, [path])
+            with folder.reading_from(path, document):
+                self._check(folder, [path])
             folder.workspace.save()
         self.settle_soon()
 
@@ -79,7 +82,11 @@ class Server(LanguageServer):
     def close(self, uri: str) -> None:
         if uri in self._places:
             folder, path = self._places.pop(uri)
-            folder.close(path)
+            others = [each for each, place in self._places.items() if place == (folder, path)]
+            if not others:
+                folder.close(path)
+            elif folder.documents[path].uri == uri:
+                folder.put(path, self.workspace.get_text_document(others[0]))
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
             self.settle_soon()
 
@@ -92,7 +99,7 @@ class Server(LanguageServer):
             folder, path = self._places[uri]
             with self._reporting_errors():
                 folder.look_at_disk()
-                with folder.request() as project:
+                with folder.reading_from(path, self.workspace.get_text_document(uri)), folder.request() as project:
                     return reply(path, folder, project)
         return None
 
@@ -123,8 +130,16 @@ class Server(LanguageServer):
                     looking += time.monotonic() - started
                 if folder.needs_check:
                     folder.needs_check = False
+                    self._check_second_buffers(folder)
                     self._check(folder, folder.documents)
         self._later("settle", max(_SECONDS_BETWEEN_LOOKS, looking / _MOST_SHARE_OF_TIME_LOOKING), self._settle)
+
+    def _check_second_buffers(self, folder: Folder) -> None:
+        """A file that is open under two names has two texts, and each gets its own diagnostics."""
+        for uri, (its_folder, path) in self._places.items():
+            if its_folder is folder and folder.documents[path].uri != uri:
+                with folder.reading_from(path, self.workspace.get_text_document(uri)):
+                    self._check(folder, [path])
 
     def _check_quickly(self, folder: Folder, path: str) -> None:
         if path not in folder.findings:

@@ -113,16 +113,50 @@ def test_fix_all_applies_the_safe_fixes(editor, repo):
 
 
 def test_still_true_clears_a_doubt_in_the_unsaved_buffer(editor, repo):
+    repo.commit(memory("anchor:\n  paths: [src/tax.py]\n  symbols: [calc_tax]"))
     repo.commit({"src/tax.py": TAX.replace("round(net * rate)", "int(net * rate)")}, date="2026-03-05T12:00:00Z")
-    editor.open("AGENTS.md")
-    assert [each["code"] for each in editor.diagnostics("AGENTS.md")] == ["passage-drift"]
-    action = actions(editor, "AGENTS.md", "calc_tax", triggerKind=2)["Mark as still true"]
-    editor.type("AGENTS.md", applied(action, INSTRUCTIONS))
-    editor.diagnostics("AGENTS.md", lambda published: not has_any(published))
-    assert actions(editor, "AGENTS.md", "calc_tax", triggerKind=2) == {}
-    assert repo.read("AGENTS.md") == INSTRUCTIONS != editor.texts["AGENTS.md"]
     editor.open(NOTE)
-    assert "verified_at" in applied(actions(editor, NOTE, "---")["Mark as still true"], editor.texts[NOTE])
+    saved = editor.texts[NOTE]
+    assert [each["code"] for each in editor.diagnostics(NOTE)] == ["anchor-drift"]
+    action = actions(editor, NOTE, "calc_tax", triggerKind=2)["Mark as still true"]
+    editor.type(NOTE, applied(action, saved))
+    editor.diagnostics(NOTE, lambda published: not has_any(published))
+    assert actions(editor, NOTE, "calc_tax", triggerKind=2) == {}
+    assert repo.read(NOTE) == saved and "verified_at" in editor.texts[NOTE]
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+@pytest.mark.parametrize("names", [("AGENTS.md", "CLAUDE.md"), ("CLAUDE.md", "AGENTS.md")])
+def test_a_file_that_is_open_under_two_names_is_fixed_from_the_buffer_that_asks(editor, repo, names, is_closed):
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    repo.commit()
+    repo.move("src/tax.py", "src/vat.py")
+    edited, other = names
+    editor.open(edited)
+    editor.type(edited, f"One.\r\n\r\nTwo.\r\n{INSTRUCTIONS}")
+    editor.open(other)
+    if is_closed:
+        editor.tell("textDocument/didClose", textDocument={"uri": editor.uri(other)})
+        del editor.texts[other]
+    for path, text in editor.texts.items():
+        [fix_all] = actions(editor, path, "Shop", only=["source.fixAll"]).values()
+        assert fix_all["edit"]["documentChanges"][0]["textDocument"]["uri"] == editor.uri(path)
+        assert applied(fix_all, text) == text.replace("src/tax.py", "src/vat.py")
+    repo.move("src/vat.py", "src/tax.py")
+    for path in sorted(editor.texts, key=edited.__eq__):
+        editor.diagnostics(path, lambda published: not has_any(published))
+
+
+def test_a_repository_that_is_made_after_the_start_is_noticed(tmp_path):
+    folder = Repo(tmp_path)
+    folder.write({"src/tax.py": TAX, "AGENTS.md": "Sums are in `src/tax.py`.\n"})
+    with Editor(tmp_path, "--now", NOW) as editor:
+        editor.open("AGENTS.md")
+        assert editor.diagnostics("AGENTS.md") == []
+        folder.git("init", "-q")
+        folder.commit()
+        folder.move("src/tax.py", "src/vat.py")
+        editor.diagnostics("AGENTS.md", lambda published: "src/vat.py" in str(published))
 
 
 def test_a_fix_may_move_the_file(editor, repo):
