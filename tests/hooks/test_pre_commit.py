@@ -125,7 +125,8 @@ def test_a_merge_is_blamed_only_for_what_no_parent_had(repo):
 def test_a_merge_passes_where_the_names_of_variables_are_in_capitals(repo, monkeypatch):
     repo.commit({"src/tax.py": TAX})
     repo.git("switch", "-qc", "other")
-    other = repo.commit({**anchored("src/gone.py"), "AGENTS.md": "Sums are in `src/tax.py`.\n"})
+    repo.commit({"src/cart.py": "items = ()\n", "AGENTS.md": "The basket is in `src/cart.py`.\n"})
+    other = repo.commit({"src/cart.py": None})
     repo.git("switch", "-q", "main")
     repo.commit({"README.md": "# Shop\n"})
     repo.git("merge", "--no-commit", "other")
