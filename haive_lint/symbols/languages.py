@@ -43,6 +43,8 @@ class Language(Struct, frozen=True):
     """Strings that mean the same without their quotes."""
     sigil: str = ""
     """What a note may write before a name, though it is no part of it."""
+    binders: str = ""
+    """The nodes that declare a local variable, each as `kind`, or as `kind.field` if only that field has the name."""
 
 
 def _forms(role: Role, kinds: str, name: str = "name", owner: str = "", **only: Any) -> dict[str, Form]:
@@ -75,6 +77,8 @@ _PYTHON = Language(
     comments=(*_any_of("comment line_continuation"), {"kind": "expression_statement", "has": {"kind": "string"}}),
     wrappers=("decorated_definition", "assignment"),
     padding=(_empty("argument_list", "class_definition"),),
+    binders="assignment.left for_statement.left for_in_clause.left named_expression.name pattern_list tuple_pattern "
+    "as_pattern_target",
 )
 
 _JS_FUNCTIONS = "arrow_function function_expression generator_function class"
@@ -92,6 +96,7 @@ _JS_FORMS = (
 _JS_PADDING = (_empty("arguments", "new_expression"),)
 _JSX_PADDING = (*_JS_PADDING, {"kind": "jsx_expression", "regex": r"""(?s)^\{\s*(" "|' '|/\*.*\*/)\s*\}$"""})
 _JS_KEYS = ({"kind": "string", "inside": {"kind": "pair", "field": "key"}},)
+_JS_BINDERS = "variable_declarator.name for_in_statement.left array_pattern pair_pattern.value catch_clause.parameter"
 _JAVASCRIPT = Language(
     "javascript",
     "javascript",
@@ -99,6 +104,7 @@ _JAVASCRIPT = Language(
     _JS_FORMS | _forms("value", "field_definition", "property"),
     padding=_JSX_PADDING,
     quoted_names=_JS_KEYS,
+    binders=_JS_BINDERS,
 )
 _TYPESCRIPT = Language(
     "typescript",
@@ -114,6 +120,7 @@ _TYPESCRIPT = Language(
     attributes=("decorator",),
     padding=_JS_PADDING,
     quoted_names=_JS_KEYS,
+    binders=_JS_BINDERS,
 )
 
 _GO = Language(
@@ -125,6 +132,7 @@ _GO = Language(
     | _forms("type", "type_spec type_alias")
     | _forms("value", "const_spec var_spec field_declaration")
     | _forms("block", "func_literal"),
+    binders="short_var_declaration.left range_clause.left var_spec.name const_spec.name",
 )
 
 _RUST = Language(
@@ -137,6 +145,7 @@ _RUST = Language(
     | _forms("scope", "impl_item", "type"),
     comments=_any_of("line_comment block_comment"),
     attributes=("attribute_item",),
+    binders="let_declaration.pattern for_expression.pattern tuple_pattern",
 )
 
 _JAVA = Language(
@@ -152,6 +161,7 @@ _JAVA = Language(
         "value", "formal_parameter", inside={"inside": {"kind": "record_declaration"}, "kind": "formal_parameters"}
     ),
     comments=_any_of("line_comment block_comment"),
+    binders="variable_declarator.name enhanced_for_statement.name resource.name",
 )
 
 _KOTLIN = Language(
@@ -165,6 +175,7 @@ _KOTLIN = Language(
     | _forms("value", "class_parameter", ">simple_identifier", has={"kind": "binding_pattern_kind"})
     | _forms("block", "anonymous_initializer secondary_constructor lambda_literal getter setter"),
     comments=_any_of("line_comment multiline_comment"),
+    binders="variable_declaration",
 )
 
 _C_PROTOTYPE = {"has": {"kind": "function_declarator", "stopBy": "end", "field": "declarator"}}
@@ -184,7 +195,11 @@ _CPP_FORMS = (
     | _forms("scope", "namespace_definition")
     | _forms("block", "lambda_expression")
 )
-_CPP = Language("cpp", "c", ".cc .cpp .cxx .c++", _CPP_FORMS, wrappers=("template_declaration",))
+_C_BINDERS = (
+    "declaration.declarator init_declarator.declarator pointer_declarator.declarator array_declarator.declarator "
+    "reference_declarator for_range_loop.declarator"
+)
+_CPP = Language("cpp", "c", ".cc .cpp .cxx .c++", _CPP_FORMS, wrappers=("template_declaration",), binders=_C_BINDERS)
 # A prototype is all that a header says of a function. In any other file it only keeps the word.
 _HEADER = replace(_CPP, endings=".h .hh .hpp .hxx", forms=_CPP_FORMS | _forms("value", "declaration", "declarator*"))
 
@@ -199,6 +214,7 @@ _CSHARP = Language(
     | _forms("value", "enum_member_declaration")
     | _forms("value", "parameter", inside={"inside": {"kind": "record_declaration"}, "kind": "parameter_list"}),
     padding=_any_of("preproc_region preproc_endregion"),
+    binders="variable_declarator.name foreach_statement.left",
 )
 
 _RUBY = Language(
@@ -210,6 +226,7 @@ _RUBY = Language(
     | _forms("value", "assignment", "left", has=_has("left", "constant"))
     | _forms("value", "call", "arguments >simple_symbol", regex=r"^attr_(reader|writer|accessor)\b"),
     padding=(_empty("method_parameters", "method"), _empty("argument_list", "call")),
+    binders="assignment.left left_assignment_list for.pattern",
 )
 
 _PHP = Language(
@@ -223,6 +240,7 @@ _PHP = Language(
     | _forms("field", "property_promotion_parameter", "name >name")
     | _forms("value", "const_element", ">name"),
     sigil="$",
+    binders="assignment_expression.left",
 )
 
 _SWIFT = Language(
@@ -236,6 +254,7 @@ _SWIFT = Language(
     | _forms("value", "enum_entry")
     | _forms("block", "init_declaration deinit_declaration computed_property lambda_literal"),
     comments=_any_of("comment multiline_comment"),
+    binders="pattern",
 )
 
 LANGUAGES = (
@@ -247,7 +266,7 @@ LANGUAGES = (
     _RUST,
     _JAVA,
     _KOTLIN,
-    Language("c", "c", ".c", _C_FORMS),
+    Language("c", "c", ".c", _C_FORMS, binders=_C_BINDERS),
     _CPP,
     _HEADER,
     _CSHARP,

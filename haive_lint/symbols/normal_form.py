@@ -1,7 +1,7 @@
 """A syntax tree as tokens that are the same however a formatter lays it out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ _PUNCTUATION = frozenset((",", ";", "(", ")", ""))
 _BLOCK_PUNCTUATION = _PUNCTUATION | {"{", "}", "do", "end"}
 _BLOCKS = ("block", "do_block", "statement_block", "compound_statement")
 _TUPLES = ("tuple", "expression_list")
+_ASSOCIATIVE = ("&&", "||", "and", "or")
 _INTERPOLATIONS = ("interpolation", "template_substitution")
 _STRING_KIND = regex(r"(^|_)(string|string_literal|char_literal|character_literal|heredoc_body)$")
 _NUMBER_KIND = regex(r"number|float|integer")
@@ -27,9 +28,9 @@ _INDENT = regex(r"\n[ \t]++")
 _MACRO_TOKEN = regex(r'"(?:[^"\\]|\\.)*+"?|//.*|\w+|[^\s\\]')
 
 
-def tokens(root: "SgNode", language: Language) -> Iterator[str]:
+def tokens(root: "SgNode", language: Language, renamed: Mapping[Span, str], left_out: Iterable[Span]) -> Iterator[str]:
     """The leaves, with brackets for the tree. A node with one child adds none, so needless parentheses vanish."""
-    idle = {span_of(node) for node in find_any(root, (*language.comments, *language.padding))}
+    idle = {*left_out, *map(span_of, find_any(root, (*language.comments, *language.padding)))}
     keys = {span_of(node) for node in find_any(root, language.quoted_names)}
     pending: list[SgNode | str] = [root]
     while pending:
@@ -38,10 +39,12 @@ def tokens(root: "SgNode", language: Language) -> Iterator[str]:
             yield node
         elif _STRING_KIND.search(node.kind()) and node.is_named():
             pending += [node.text()[1:-1]] if keys and span_of(node) in keys else _string(node)
+        elif renamed and span_of(node) in renamed:
+            yield renamed[span_of(node)]
         elif node.is_leaf():
             yield from _leaf(node)
         else:
-            kept = _children(node, idle)
+            kept = _ungrouped(_children(node, idle), idle)
             pending += kept if len(kept) == 1 and node.kind() not in _TUPLES else [")", *reversed(kept), "("]
 
 
@@ -54,6 +57,26 @@ def _children(node: "SgNode", idle: set[Span]) -> list["SgNode"]:
     ]
     # A union type gains a leading bar when it is wrapped.
     return kept[1:] if len(kept) == 2 and kept[0].kind() == "|" else kept
+
+
+def _ungrouped(parts: list["SgNode"], idle: set[Span]) -> list["SgNode"]:
+    """Return the parts of `a && (b && c)` as one flat chain, and those of any other node as they are."""
+    operator = _operator(parts)
+    if not operator:
+        return parts
+    chain, pending = [], parts[::-1]
+    while pending:
+        part = pending.pop()
+        inner = _children(part, idle)
+        if _operator(inner) == operator or (len(inner) == 1 and "parenthesized" in part.kind()):
+            pending += reversed(inner)
+        else:
+            chain.append(part)
+    return chain
+
+
+def _operator(parts: list["SgNode"]) -> str:
+    return parts[1].kind() if len(parts) == 3 and parts[1].kind() in _ASSOCIATIVE else ""
 
 
 def _leaf(node: "SgNode") -> list[str]:

@@ -9,9 +9,10 @@ from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span
 from haive_lint.repo.history import History
 from haive_lint.symbols.languages import Language, language_of
+from haive_lint.symbols.local_variables import numbered_locals
 from haive_lint.symbols.names import has_word, read_symbol
 from haive_lint.symbols.normal_form import tokens
-from haive_lint.symbols.outline import find_definitions, parse
+from haive_lint.symbols.outline import Definition, find_definitions, parse, span_of
 from haive_lint.symbols.sources import Sources, is_meant
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def shapes(sources: Sources, path: str, blob: str, symbol: str, alias: str = "")
             return []
         root = parse(text, language)
         return sorted(
-            _digest(history, nodes, language, {wanted.name, read_symbol(alias).name, *each.containers})
+            _digest(history, each, nodes, language, {wanted.name, read_symbol(alias).name, *each.containers})
             for each, nodes in find_definitions(root, language)
             if is_meant(wanted, each, path)
         )
@@ -66,15 +67,39 @@ def _with_neighbours(span: Span, code: str, text: str) -> str:
     return lines if above else f"\0{lines}"
 
 
-def _digest(history: History, nodes: list["SgNode"], language: Language, names: set[str]) -> str:
+def _digest(
+    history: History, definition: Definition, nodes: list["SgNode"], language: Language, names: set[str]
+) -> str:
     """Most versions of a file hold the very same definition, which is then taken apart only once."""
 
     def compute() -> str:
-        return _hashed("" if token in names else token for node in nodes for token in tokens(node, language))
+        parts = (
+            tokens(
+                node,
+                language,
+                numbered_locals(node, language, definition.name_at),
+                _other_declarators(node, definition),
+            )
+            for node in nodes
+        )
+        return _hashed("" if token in names else token for part in parts for token in part)
 
-    key = _hashed((language.grammar, *sorted(names), *(f"{node.kind()} {node.text()}" for node in nodes)))
+    texts = (f"{node.kind()} {node.text()}" for node in nodes)
+    key = _hashed((language.grammar, definition.name, *sorted(names), *texts))
     digest: str = history.cache.table("digests", str).get(key, compute)
     return digest
+
+
+def _other_declarators(node: "SgNode", definition: Definition) -> list[Span]:
+    """Return where the other variables of one declaration are, as `g` is for `f` in `int f, g`."""
+    for holder in (node, *(child for child in node.children() if child.kind() == "variable_declaration")):
+        declarators = holder.field_children("declarator") or [
+            child for child in holder.children() if child.kind() == "variable_declarator"
+        ]
+        others = [span for span in map(span_of, declarators) if not span.holds(definition.name_at)]
+        if len(others) < len(declarators):
+            return others
+    return []
 
 
 def _hashed(parts: Iterable[str]) -> str:

@@ -69,12 +69,53 @@ def test_drift_names_the_commit_and_is_blamed_on_it_alone(repo):
         ("a.rb", "def f()\n  g { |a| h a }\nend\n", "def f\n  g do |a|\n    h(a)\n  end\nend\n", False),
         ("a.rb", "def f\n <<~A\n  b\n A\nend\n", "def f\n   <<~A\n    b\n   A\nend\n", False),
         ("a.cs", "class f { int a; }", "class f {\n#region A\nint a;\n#endregion\n}", False),
+        ("a.js", "const f = a && (b && c)", "const f = (a && b) && c", False),
+        ("a.js", "const f = a && (b || c)", "const f = (a && b) || c", True),
+        ("a.py", "f = a or (b or c)\n", "f = a or b or c\n", False),
+        ("a.py", "f = a - (b - c)\n", "f = a - b - c\n", True),
+        ("a.c", "int f = 1, g = 2;", "int e, f = 1, g = 3;", False),
+        ("a.c", "int f = 1, g = 2;", "int f = 2, g = 2;", True),
+        ("A.java", "class A { int f = 1, g; }", "class A { int f = 1; }", False),
+        ("a.cs", "class A { int f = 1, g = 2; }", "class A { int f = 1, g = 3; }", False),
+        ("a.cs", "class A { int f = 1, g = 2; }", "class A { long f = 1, g = 2; }", True),
+        ("a.py", "def f():\n  a, b = g()\n  return a\n", "def f():\n  a, b = g()\n  return b\n", True),
         ("a.yml", "f: 1\n", "f: 2\n", False),
     ],
 )
 def test_only_a_change_of_code_is_drift(repo, path, before, after, drifts):
     repo.commit({path: before, **note([path], ["f"])})
     repo.write({path: after})
+    assert check(repo).rules == ["anchor-drift"] * drifts
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "drifts"),
+    [
+        ("a.py", "def f(a):\n  NAME = g(a.net, net=1)\n  return f'{NAME}', h(net=NAME)\n", False),
+        ("a.py", "class f:\n  def g(a):\n    return [NAME for NAME in a]\n", False),
+        ("a.ts", "const f = (a) => { const NAME = a.net; return { net: NAME } }", False),
+        ("a.go", "package a\nfunc f() int { NAME, err := g(); return NAME }\n", False),
+        ("a.rs", "fn f() -> u8 { let mut NAME = g(); NAME }", False),
+        ("A.java", "class A { int f() { int NAME = this.net; return NAME; } }", False),
+        ("a.kt", "fun f(): Int {\n  val NAME = a.net\n  return g(net = NAME)\n}\n", False),
+        ("a.c", "int f() { int *NAME = g(); return *NAME; }", False),
+        ("a.cs", "class A { int f() { var NAME = a.net; return g(net: NAME); } }", False),
+        ("a.rb", "def f\n  NAME = a.net\n  NAME + 1\nend\n", False),
+        ("a.php", "<?php function f() { $NAME = $a->net; return $NAME; }", False),
+        ("a.swift", "func f() -> Int {\n  let NAME = a.net\n  return g(net: NAME)\n}\n", False),
+        ("a.py", "def f(NAME):\n  NAME = g(NAME)\n", True),
+        ("a.py", "def f():\n  global NAME\n  NAME = 1\n", True),
+        ("a.py", "def f(a):\n  NAME = a.NAME\n", True),
+        ("a.py", "def f():\n  NAME = g(NAME=1)\n", True),
+        ("a.py", "class f:\n  NAME = 1\n", True),
+        ("a.js", "function f() { const NAME = 1; return { NAME } }", True),
+        ("a.js", "function f() { NAME = 1 }", True),
+        ("a.rs", "fn f() -> A { let NAME = 1; A { NAME } }", True),
+    ],
+)
+def test_a_new_name_is_drift_only_if_other_code_can_see_it(repo, path, code, drifts):
+    repo.commit({path: code.replace("NAME", "net"), **note([path], ["f"])})
+    repo.write({path: code.replace("NAME", "amount")})
     assert check(repo).rules == ["anchor-drift"] * drifts
 
 
