@@ -55,8 +55,7 @@ class FileComparison:
         if score < (THRESHOLDS.sure_file_of_same_name if keeps_its_name else THRESHOLDS.sure_file):
             return False
         # Two files from one template are alike too, but they define different things.
-        with_members = keeps_its_name or score >= THRESHOLDS.sure_file_with_new_names
-        had, has = self._defined(old, before, with_members), self._defined(new, after, True)
+        had, has = self._defined(old, before), self._defined(new, after)
         if len(had & has) < THRESHOLDS.sure_share_of_names * len(had):
             return False
         beside = self._history.ever_named(posixpath.join(posixpath.dirname(new), "*"))
@@ -80,9 +79,9 @@ class FileComparison:
         blobs = ((path, self._history.blob(edge[0], path)) for path in paths if path not in changed.removed)
         return dict(islice((pair for pair in blobs if pair[1]), _MOST_NEIGHBOURS))
 
-    def _defined(self, path: str, blob: str, with_members: bool) -> set[str]:
+    def _defined(self, path: str, blob: str) -> set[str]:
         outline = self._sources.outline(path, blob)
-        return {each.name for each in outline.definitions if with_members or not each.containers} if outline else set()
+        return {each.name for each in outline.definitions} if outline else set()
 
     def code(self, path: str, blob: str) -> str:
         """Without comments, since a licence header makes any two small files alike."""

@@ -8,7 +8,7 @@ from haive_lint.repo.commits import Commit
 from haive_lint.symbols.languages import family_of
 from haive_lint.symbols.roles import change_of_role
 from haive_lint.symbols.sources import Sources
-from haive_lint.tracking.boilerplate import why_only_a_template
+from haive_lint.tracking.boilerplate import why_another_file, why_only_values_differ
 from haive_lint.tracking.file_changes import FileChanges, nearest_first, stem_of
 from haive_lint.tracking.file_comparison import FileComparison
 from haive_lint.tracking.similarity import (
@@ -128,15 +128,16 @@ class FileMoves(MoveFinder):
             scores[best] == 1 and len(order) == 1 and origins[best] < 1
         )
         if clear and self.compare.is_same_file(old, best, scores[best], edge, changed):
-            return [_moved(best, edge, _how(scores[best]), True, scores[best]).doubted(self._doubt(old, best, changed))]
+            return [_moved(best, edge, _how(scores[best]), True, scores[best]).doubted(self._doubt(old, best, edge))]
         close = [new for new in order if ranks[new] >= ranks[best] - THRESHOLDS.clear_file_lead]
         return [
             _moved(new, edge, _how(scores[new]), False, min(ranks[new] / ranks[best], 1) * scores[best])
             for new in close
         ]
 
-    def _doubt(self, old: str, new: str, changed: FileChanges) -> str:
+    def _doubt(self, old: str, new: str, edge: Edge) -> str:
         """Why a file that is clearly the most alike may still not stand for the old one."""
+        changed = self.changed(edge)
         before, after = self.compare.code(old, changed.removed[old]), self.compare.code(new, changed.added[new])
         if stem_of(old) != stem_of(new):
             if family_of(old) != family_of(new) and not last_name(new).startswith(last_name(old)):
@@ -146,7 +147,9 @@ class FileMoves(MoveFinder):
                 is_part = other != new and not change_of_role(new, other) and len(lost) >= _FEWEST_WORDS_OF_A_PART
                 if is_part and self.compare.holds_words(changed.added[other], lost):
                     return f"the file was split, and a part of it went to {other}"
-        return why_only_a_template(old, new, before, after)
+        was, now = (self.sources.text(blob) or "" for blob in (changed.removed[old], changed.added[new]))
+        has_namesakes = bool(self.compare.namesakes(new, edge, changed))
+        return why_only_values_differ(old, before, after) or why_another_file(old, new, was, now, has_namesakes)
 
     def _best_other_origin(self, old: str, new: str, changed: FileChanges) -> float:
         """How well another removed file explains the new one."""

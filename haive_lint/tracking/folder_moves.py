@@ -8,10 +8,10 @@ from haive_lint.model.patterns import Pattern, is_glob
 from haive_lint.model.wording import counted
 from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History
+from haive_lint.symbols.languages import family_of
 from haive_lint.symbols.roles import change_of_role
 from haive_lint.tracking.file_changes import stem_of
 from haive_lint.tracking.file_moves import FileMoves
-from haive_lint.tracking.thresholds import THRESHOLDS
 from haive_lint.tracking.trail import Candidate, Place, Trail, deleted_in, ranked
 from haive_lint.tracking.walk import follow
 
@@ -35,23 +35,24 @@ def follow_group(finder: FileMoves, pattern: str, files: list[str], since: Commi
         last = history.graph.newest(trail.deletion.deleted_by for trail in trails.values() if trail.deletion)
         return Trail((), broken_by, deleted_in(Place(pattern), last) if last else None)
     votes = Counter(_rewritten(pattern, file, candidate.place.path) for file, candidate in moved.items())
-    others = {file: _likely_stops(finder, file, last_touch[file]) for file in members if file not in trails}
-    as_one = _moved_as_one(pattern, trails, others)
+    stops = {
+        file: _first_stop(file, trails[file]) if file in trails else _likely_stops(finder, file, last_touch[file])
+        for file in members
+    }
+    as_one = _moved_as_one(pattern, stops, {file for file in members if last_touch[file].id == newest.id})
     candidates = []
     for target in filter(None, votes):
         arrived = [candidate for candidate in moved.values() if Pattern(target).covers(candidate.place.path)]
-        certain = (
-            as_one
-            and 2 * sum(candidate.certain for candidate in arrived) > len(moved)
-            and 2 * votes[target] >= len(moved)
-        )
-        certain = certain and not _held_others(
-            history, target, broken_by, {candidate.place.path for candidate in arrived}
-        )
+        certain = 2 * sum(candidate.certain for candidate in arrived) > len(moved) and 2 * votes[target] >= len(moved)
         share = f"{len(arrived)} of {counted(len(sample), 'sampled file' if len(sample) < len(members) else 'file')}"
         step = f"moved to {target} in {broken_by.label} ({share} went there)"
         candidate = Candidate(Place(target), (step,), certain, (len(arrived) + votes[target]) / (2 * len(sample)))
-        doubt = change_of_role(f"{pattern}/", f"{target}/") or ("" if as_one else "its files did not all go there")
+        doubt = (
+            change_of_role(f"{pattern}/", f"{target}/")
+            or ("" if as_one else "its files did not all go there")
+            or _why_not_its_own(history, target, arrived, sum(map(bool, stops.values())))
+            or next((f"of {each.place.path}, {each.doubt}" for each in arrived if each.doubt), "")
+        )
         candidates.append(candidate.doubted(doubt))
     return Trail(ranked([candidate for candidate in candidates if candidate.certain] or candidates), broken_by)
 
@@ -65,18 +66,26 @@ def _likely_stops(finder: FileMoves, file: str, commit: Commit) -> list[str]:
     return copies or changed.added_by_stem.get(stem_of(file), [])
 
 
-def _moved_as_one(pattern: str, trails: dict[str, Trail], others: dict[str, list[str]]) -> bool:
-    """Whether most files moved, and all of those to one place at first. Where each went later does not count."""
-    ends = {
-        file: trail.deletion or trail.candidates[0]
-        for file, trail in trails.items()
-        if trail.deletion or trail.candidates
-    }
-    stops = {file: stop for file, end in ends.items() if (stop := end.first_stop or end.place.path) != file}
-    targets = {target for file, stop in stops.items() if (target := _rewritten(pattern, file, stop))}
-    choices = [*([stop] for stop in stops.values()), *filter(None, others.values())]
-    together = any(all(any(map(Pattern(target).covers, each)) for each in choices) for target in targets)
-    return together and len(choices) >= THRESHOLDS.sure_share_of_folder * (len(trails) + len(others))
+def _first_stop(file: str, trail: Trail) -> list[str]:
+    """Return the path that a followed file moved to first, or none if it was deleted where it stood."""
+    end = trail.deletion or next(iter(trail.candidates), None)
+    stop = end and (end.first_stop or end.place.path)
+    return [stop] if stop and stop != file else []
+
+
+def _moved_as_one(pattern: str, stops: dict[str, list[str]], last_to_leave: set[str]) -> bool:
+    """Whether all files went to one place at first. Where each went later does not count.
+
+    A file that seems deleted may have been rewritten elsewhere. So only an earlier commit may have deleted one, and
+    only if others of its language did move.
+    """
+    moved = {file: places for file, places in stops.items() if places}
+    if not last_to_leave <= moved.keys() or set(map(family_of, stops)) != set(map(family_of, moved)):
+        return False
+    targets = {_rewritten(pattern, file, places[0]) for file, places in moved.items()}
+    return any(
+        all(any(map(Pattern(target).covers, each)) for each in moved.values()) for target in filter(None, targets)
+    )
 
 
 def _rewritten(pattern: str, old: str, new: str) -> str | None:
@@ -97,8 +106,16 @@ def _rewritten(pattern: str, old: str, new: str) -> str | None:
     return None
 
 
-def _held_others(history: History, target: str, move: Commit, arrivals: set[str]) -> bool:
-    """A folder that was merged into another is not that other folder."""
-    before = history.graph.by_id[move.parents[0]]
-    residents = set(history.files_at(before, target)) - arrivals
-    return len(residents) >= len(arrivals)
+def _why_not_its_own(history: History, target: str, arrived: list[Candidate], moved: int) -> str:
+    """Say why a target stands for more than the `moved` files that came to it, or return an empty string."""
+    graph = history.graph
+    arrivals = [
+        commit
+        for path in (candidate.place.path for candidate in arrived)
+        for commit in graph.touching[path]
+        if not commit.changes[path][0] and graph.leads_to(commit, history.head)
+    ]
+    if all(not each.parents or history.existed(graph.by_id[each.parents[0]], target) for each in arrivals):
+        return f"{target} was there already"
+    held = list(history.files_at(graph.newest(arrivals) or history.head, target))
+    return f"{target} holds other files too" if len(held) > moved else ""

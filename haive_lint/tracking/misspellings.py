@@ -10,10 +10,10 @@ from haive_lint.model.regexes import regex
 from haive_lint.model.shortlist import Shortlist
 from haive_lint.model.wording import nearest
 from haive_lint.repo.snapshot import Snapshot
+from haive_lint.tracking.thresholds import THRESHOLDS
 from haive_lint.tracking.trail import Candidate, Place
 
 _LOCATION = regex(r"(?::L?\d|#L\d|::\w|[:#][A-Za-z_]\w|\(\d)")
-_TYPO = 0.85
 _MOST_COMPARED = 50
 
 
@@ -61,7 +61,10 @@ class Spellings:
         folder, name = posixpath.split(path)
         neighbours = self._entries(folder).like(name, _MOST_COMPARED)
         same_stem = sorted(each for each in neighbours if posixpath.splitext(each)[0] == posixpath.splitext(name)[0])
-        alike = [posixpath.join(folder, each) for each in same_stem or filter(None, [nearest(name, neighbours, _TYPO)])]
+        alike = [
+            posixpath.join(folder, each)
+            for each in same_stem or filter(None, [nearest(name, neighbours, THRESHOLDS.typo)])
+        ]
         return [Candidate(Place(each), (f"{each} is spelt almost the same",), False) for each in alike] or [
             Candidate(Place(each), (f"{each} has the same name, but history shows no move",), False)
             for each in namesakes

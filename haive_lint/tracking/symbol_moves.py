@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -10,19 +11,19 @@ from haive_lint.repo.commit_graph import Edge
 from haive_lint.repo.commits import Changes, Commit
 from haive_lint.symbols.languages import family_of
 from haive_lint.symbols.names import read_symbol
+from haive_lint.tracking.boilerplate import has_other_values, lost_words, why_another_subject
 from haive_lint.tracking.definitions import DefinitionCode, Definitions, Match
 from haive_lint.tracking.file_changes import nearest_first, worth_reading
 from haive_lint.tracking.file_moves import FileMoves
 from haive_lint.tracking.line_edits import LineEdits
 from haive_lint.tracking.matching import as_candidate, best_matches
 from haive_lint.tracking.similarity import share_within, words_in
-from haive_lint.tracking.thresholds import THRESHOLDS
+from haive_lint.tracking.thresholds import THRESHOLDS, WEIGHTS
 from haive_lint.tracking.trail import Candidate, MoveFinder, Place
 
 _SHORTLIST = 8
 _MOST_SEARCHED = 40
 _MOST_OVERLOADS = 4
-_ONE_OVERLOAD = 0.4
 
 
 class SymbolMoves(MoveFinder):
@@ -60,7 +61,7 @@ class SymbolMoves(MoveFinder):
                 if len(departed) == sum(each.has_substance for each in originals):
                     return edge, candidate
                 if candidate.place.path != place.path:
-                    return edge, replace(candidate, score=_ONE_OVERLOAD)
+                    return edge, replace(candidate, score=WEIGHTS.one_overload)
         return None
 
     def lookalikes(self, place: Place, last_seen: Commit) -> list[Candidate]:
@@ -100,7 +101,38 @@ class SymbolMoves(MoveFinder):
         certain = certain and not (self._is_boilerplate(chosen[0], edge) or self._has_other_origin(chosen[0], changes))
         if not chosen and not remains:
             chosen = self._namesakes(olds, edge[1])
-        return [as_candidate(match, symbol, edge[1], certain, chosen[0]) for match in chosen]
+        doubt = self._why_another(chosen[0], own_files, edge) if certain else ""
+        return [as_candidate(match, symbol, edge[1], certain, chosen[0]).doubted(doubt) for match in chosen]
+
+    def _why_another(self, match: Match, own_files: list[Candidate], edge: Edge) -> str:
+        """Say why the best match may only share a template with the removed definition, or return an empty string."""
+        old, new = match.old, match.new
+        if match.same_name and (match.in_same_file or match.same_type):
+            return ""
+        # Where one file replaced another, what tells them apart may lie outside the definition.
+        is_replaced = not match.in_same_file and [each.place.path for each in own_files] == [new.path]
+        is_replaced = is_replaced and new.path in self.files.changed(edge).added
+        before, after = (
+            self.files.compare.code(each.path, each.blob) if is_replaced else each.code for each in (old, new)
+        )
+        names = (old.name, new.name, *old.definition.containers, *new.definition.containers)
+        if has_other_values(before, after, *names):
+            return "strings or numbers changed too, so it may be other code from the same template"
+        lost = lost_words(before, after, *names)
+        if match.in_same_file:
+            return why_another_subject(old.name, new.name, lost)
+        if self._users_followed(old.path, new.path, self.history.changes(*edge)):
+            return ""
+        if is_replaced and lost and lost_words(after, before, *names):
+            return f"{new.path} may be another file from the same template"
+        return why_another_subject(old.path, new.path, lost)
+
+    def _users_followed(self, old: str, new: str, changes: Changes) -> bool:
+        """Whether a file that stayed lost lines with one file's name, and gained lines with the other's."""
+        was, now = (PurePosixPath(path).stem for path in (old, new))
+        users = (changes[path] for path in _written_in_same_language(changes, old) if all(changes[path]))
+        gained = self.edits.gained_words
+        return any(was in gained(after, before) and now in gained(before, after) for before, after in users)
 
     def _is_boilerplate(self, match: Match, edge: Edge) -> bool:
         """What other files had as well, such as `logger = getLogger(__name__)`, may be dropped here and added there."""

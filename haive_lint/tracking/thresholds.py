@@ -9,14 +9,8 @@ class Thresholds(Struct, frozen=True):
     sure_file: float = 0.75
     sure_file_of_same_name: float = 0.55
     """For a file that keeps a name which no other has, or that moves with its folder."""
-    sure_file_with_new_names: float = 0.88
-    """From here on, a file may have renamed its types if it keeps their members."""
     sure_share_of_names: float = 0.5
     """The share of its definitions that a file must keep."""
-    sure_lines: int = 8
-    """A file of no more lines is too short to be known by anything but its values."""
-    sure_share_of_folder: float = 0.5
-    """The share of its files that must have moved, for a folder to have moved."""
     clear_file_lead: float = 0.2
     """By how much a file must beat the next candidate, and any other removed file that would explain it."""
     clear_of_neighbours: float = 0.05
@@ -29,6 +23,8 @@ class Thresholds(Struct, frozen=True):
     """For code that no one commit moved, but that may be the deleted code."""
     absorbed: float = 0.7
     """The share of a file or a definition that another must hold to have taken it in."""
+    typo: float = 0.85
+    """How alike two names must be spelt for one to be suggested for the other."""
 
     sure_in_same_type: float = 0.6
     sure_elsewhere: float = 0.8
@@ -56,6 +52,13 @@ class Weights(Struct, frozen=True):
     nearby: float = 0.1
     callers_followed: float = 0.3
     better_rival: float = -0.4
+
+    wrapper: float = 0.5
+    """A factor, for a name that stayed in place after its code left."""
+    one_overload: float = 0.4
+    """The whole score of a place that only some of a name's overloads went to."""
+    gained_word: float = 0.5
+    """The whole score of a file that gained a word which another lost."""
 
 
 THRESHOLDS = Thresholds()

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from haive_lint.repo.commit_graph import Edge
 from haive_lint.repo.commits import Commit
+from haive_lint.tracking.thresholds import WEIGHTS
 from haive_lint.tracking.trail import Candidate, MoveFinder, Place, Trail, deleted_in, ranked
 
 _MOST_FORKS = 3
 _DEEPEST_MERGE = 20
-_WRAPPER_SCORE = 0.5
 
 
 def follow(finder: MoveFinder, place: Place, since: Commit | None, *, exact: bool = False) -> Trail:
@@ -72,7 +72,7 @@ class _Walk:
                 if not is_settled and not candidates:
                     return [*extractions, *side_tracks]
                 side_tracks += (replace(extraction, certain=False) for extraction in extractions)
-                candidate = replace(candidate, certain=False, score=candidate.score * _WRAPPER_SCORE)
+                candidate = replace(candidate, certain=False, score=candidate.score * WEIGHTS.wrapper)
             if at is None:
                 break
             edge, route = route[at], route[at + 1 :]

@@ -7,9 +7,9 @@ from haive_lint.symbols.languages import family_of
 from haive_lint.symbols.names import has_word, read_symbol
 from haive_lint.tracking.file_moves import FileMoves
 from haive_lint.tracking.line_edits import LineEdits
+from haive_lint.tracking.thresholds import WEIGHTS
 from haive_lint.tracking.trail import Candidate, MoveFinder, Place
 
-_GUESS = 0.5
 _MOST_GUESSES = 3
 
 
@@ -63,6 +63,8 @@ class WordMoves(MoveFinder):
             new = Place(path, place.symbol)
             if family_of(path) == family_of(place.path) and self.is_in(new, after) and not self.is_in(new, before):
                 candidates.append(
-                    Candidate(new, (f"moved to {path} in {edge[1].label} (it gained the word)",), False, _GUESS)
+                    Candidate(
+                        new, (f"moved to {path} in {edge[1].label} (it gained the word)",), False, WEIGHTS.gained_word
+                    )
                 )
         return candidates

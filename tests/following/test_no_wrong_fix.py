@@ -31,6 +31,24 @@ def scripts(**commands):
     return json.dumps({"scripts": commands})
 
 
+def job(subject, step):
+    """A job from the boilerplate that every job has."""
+    return (
+        f'QUEUE = "{subject}"\n\n\ndef run(session, clock):\n    batch = session.claim(QUEUE, clock.now())\n'
+        "    for item in batch.items:\n        with session.transaction(item.id):\n            handle(item)\n"
+        "    metrics.count(QUEUE, len(batch.items))\n    return batch.finish(clock.now())\n\n\n"
+        f"def handle(item):\n    {step}\n"
+    )
+
+
+def replaced(before, after):
+    return before, {**dict.fromkeys(before), **after}
+
+
+def below(folder, files):
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
 def moved(old, new, content=TAX):
     return {old: content}, {old: None, new: content}
 
@@ -41,6 +59,9 @@ LIB = {
     for part in ("", "_test")
 }
 SPLIT = {"util.py": UTIL + DUE}, {"util.py": None, "helpers.py": UTIL, "due.py": DUE}
+PAYING, MAILING = job("refunds", "bank.pay(item.total)"), job("newsletters", "send(item.address, item.issue)")
+CODE = {"tax.py": TAX, "ship.py": SHIPPING, "refund.py": REFUND}
+ICONS = {f"icons/{n}.svg": f'<svg id="icon{n}"><path d="M{n} {n}h{n + 9}"/></svg>\n' for n in range(6)}
 # What the note says, the files before, and the change.
 STORIES = {
     "LFS pointers": (
@@ -123,6 +144,47 @@ STORIES = {
         {"a/config.py": config("mail", 25)},
         {"a/config.py": None, "b/config.py": config("web", 80)},
     ),
+    "a job from the same boilerplate": (
+        "Refunds are paid out by `jobs/refunds.py`.",
+        *replaced({"jobs/refunds.py": PAYING}, {"jobs/newsletters.py": MAILING}),
+    ),
+    "a job that differs only in its comment": (
+        "See `jobs/refunds.py`.",
+        *replaced({"jobs/refunds.py": f"# Pays back.\n{TAX}"}, {"jobs/newsletters.py": f"# Sends mail.\n{TAX}"}),
+    ),
+    **{
+        f"a job in a folder of its own, as {path}": (
+            f"See `{path}`.",
+            *replaced(
+                below("jobs/refunds", {"job.py": PAYING, **CODE}),
+                below("jobs/newsletters", {"job.py": MAILING, **CODE}),
+            ),
+        )
+        for path in ("jobs/refunds/job.py", "jobs/refunds/")
+    },
+    "a job whose file has a common name": (
+        "See `a/job.py`.",
+        {"a/job.py": PAYING, "c/job.py": TAX},
+        {"a/job.py": None, "b/job.py": MAILING},
+    ),
+    "into a folder that was there": (
+        "Never edit `gen/`.",
+        {**below("gen", CODE), "src/due.py": DUE},
+        replaced(below("gen", CODE), below("src", CODE))[1],
+    ),
+    "into a new folder, with other files": (
+        "Never edit `gen/`.",
+        *replaced({**below("gen", CODE), "lib/due.py": DUE}, below("src", {**CODE, "due.py": DUE})),
+    ),
+    **{
+        f"icons and code part, and the code is {how}": (
+            "```\nsource/  # The code\n```\n\nThe code is in `source/`.",
+            *replaced(
+                below("source", {**ICONS, "entry/main.py": TAX}), {**below("static", ICONS), "entry/main.py": code}
+            ),
+        )
+        for how, code in (("the same", TAX), ("rewritten", REWRITTEN))
+    },
     "a label that would say nothing": ("See [llm.mdc](rules/llm.mdc).", *moved("rules/llm.mdc", "docs/llm/README.md")),
     "a heading that stays behind": (
         "See [it](guide.md#refunds).",
@@ -140,6 +202,42 @@ def test_no_safe_fix(repo, story):
     findings = repo.check("--fix").findings
     assert repo.read("AGENTS.md") == f"{said}\n"
     assert findings and all(each["doubt"] for each in findings if each["fix"])
+
+
+@pytest.mark.parametrize("registered", [False, True])
+@pytest.mark.parametrize("symbols", [[], ["run"], ["QUEUE"], ["handle"]])
+def test_an_anchor_does_not_follow_boilerplate_to_another_job(repo, symbols, registered):
+    repo.commit(
+        {"jobs/refunds.py": PAYING, "app.py": "from jobs import refunds\n", **note(["jobs/refunds.py"], symbols)}
+    )
+    app = "from jobs import newsletters\n" * registered
+    repo.commit({"jobs/refunds.py": None, "jobs/newsletters.py": MAILING, "app.py": app})
+    assert [each["fix"] for each in repo.check().findings] == ["unsafe"]
+
+
+def test_a_function_does_not_become_another_from_its_boilerplate(repo):
+    code = (
+        "def {0}_job(session):\n    batch = session.claim({0})\n    metrics.count(batch)\n    return batch.finish()\n"
+    )
+    repo.commit({"a.py": code.format("refunds"), "b.py": "schedule(refunds_job)\n", **note(["a.py"], ["refunds_job"])})
+    repo.commit({"a.py": code.format("newsletters"), "b.py": "schedule(newsletters_job)\n"})
+    assert [each["fix"] for each in repo.check().findings] == ["unsafe"]
+
+
+@pytest.mark.parametrize(("deleted", "fix"), [({"due.py": DUE}, "unsafe"), ({"old.svg": "<svg/>\n"}, "safe")])
+def test_a_folder_may_have_lost_a_file_earlier_if_others_of_its_sort_moved(repo, deleted, fix):
+    repo.commit({"AGENTS.md": "See `source/`.\n", **below("source", ICONS | deleted)})
+    repo.commit(dict.fromkeys(below("source", deleted)))
+    repo.move("source", "static")
+    assert [each["fix"] for each in repo.check().findings] == [fix]
+
+
+def test_a_folder_that_is_renamed_and_later_merged_gets_no_safe_fix(repo):
+    repo.commit({"AGENTS.md": "Never edit `gen/`.\n", **below("gen", CODE)})
+    repo.move("gen", "out")
+    repo.commit({"src/due.py": DUE})
+    repo.commit(replaced(below("out", CODE), below("src", CODE))[1])
+    assert [each["doubt"] for each in repo.check().findings] == ["src was there already"]
 
 
 def test_an_anchored_symbol_does_not_follow_its_body_into_a_test_module(repo):

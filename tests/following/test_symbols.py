@@ -152,7 +152,7 @@ def test_a_short_function_is_followed_within_its_file(repo):
 def test_callers_make_an_edited_rename_safe(repo):
     repo.write({"src/app.py": "total = net + calc_tax(net, VAT)\n"})
     start(repo)
-    edited = RENAMED.replace(", 2)", ", 3)")
+    edited = RENAMED.replace("max(", "min(")
     repo.commit({"src/tax.py": edited + SHIPPING, "src/app.py": "total = net + compute_tax(net, VAT)\n"})
     assert fixed(repo)[1] == ["compute_tax"]
 

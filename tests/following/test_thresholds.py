@@ -35,10 +35,11 @@ def safety(repo, before, after, symbol=None):
 
 
 @pytest.mark.parametrize("ending", SHAPES)
-@pytest.mark.parametrize(("kept", "expected"), [(17, "safe"), (9, "unsafe")])
-def test_a_file_under_a_new_name(repo, ending, kept, expected):
-    after = {f"tax.{ending}": None, f"levy.{ending}": function("pay", kept, ending=ending)}
-    assert safety(repo, {f"tax.{ending}": function("pay", ending=ending)}, after) == expected
+@pytest.mark.parametrize(("added", "expected"), [(0, "safe"), (1, "unsafe")])
+def test_a_file_that_grew_under_a_new_name(repo, ending, added, expected):
+    before = function("pay", ending=ending)
+    grown = before.replace("(order", "(cart, order", 1) + function("ship", 0, "other", ending) * added
+    assert safety(repo, {f"tax.{ending}": before}, {f"tax.{ending}": None, f"levy.{ending}": grown}) == expected
 
 
 @pytest.mark.parametrize("ending", SHAPES)
@@ -48,43 +49,22 @@ def test_a_file_under_its_own_name(repo, ending, kept, expected):
     assert safety(repo, {f"a/tax.{ending}": function("pay", ending=ending)}, after) == expected
 
 
-@pytest.mark.parametrize(("kept", "expected"), [(20, "safe"), (15, "unsafe")])
-def test_a_file_whose_type_has_a_new_name(repo, kept, expected):
-    after = {"cart.py": None, "basket.py": method("Basket", "pay", kept)}
-    assert safety(repo, {"cart.py": method("Cart", "pay")}, after) == expected
-
-
 @pytest.mark.parametrize(("names", "expected"), [("a b c z", "safe"), ("a x y z", "unsafe")])
 def test_a_file_that_defines_other_things(repo, names, expected):
     before, after = ("".join(map(function, each.split())) for each in ("a b c d", names))
-    assert safety(repo, {"tax.py": before}, {"tax.py": None, "levy.py": after}) == expected
-
-
-@pytest.mark.parametrize(("steps", "expected"), [(12, "safe"), (5, "unsafe")])
-def test_a_file_that_differs_only_in_its_own_name(repo, steps, expected):
-    body = "".join(f"step{number}(order)\n" for number in range(steps))
-    after = {"cart/setup.py": None, "basket/setup.py": f'{body}register("basket")\n'}
-    assert safety(repo, {"cart/setup.py": f'{body}register("cart")\n'}, after) == expected
+    assert safety(repo, {"tax.py": before}, {"tax.py": None, "lib/tax.py": after}) == expected
 
 
 @pytest.mark.parametrize(("kept", "expected"), [(8, "safe"), (15, "unsafe")])
 def test_a_file_with_a_runner_up(repo, kept, expected):
-    after = {"tax.py": None, "levy.py": function("pay", 19), "duty.py": function("pay", kept, "other")}
+    after = {"tax.py": None, "levy.py": function("pay") + "EXTRA = more\n", "duty.py": function("pay", kept, "other")}
     assert safety(repo, {"tax.py": function("pay")}, after) == expected
 
 
 @pytest.mark.parametrize(("kept", "expected"), [(14, "safe"), (17, "unsafe")])
 def test_a_file_that_is_as_like_its_neighbour(repo, kept, expected):
-    before = {"tax.py": function("pay"), "duty.py": function("pay", kept, "other")}
-    assert safety(repo, before, {"tax.py": None, "levy.py": function("pay", 18)}) == expected
-
-
-@pytest.mark.parametrize(("moved", "expected"), [(5, "safe"), (3, "unsafe")])
-def test_a_folder_of_which_some_files_are_deleted(repo, moved, expected):
-    files = {f"f{number}.py": function(f"pay{number}", 0, f"own{number}x") for number in range(8)}
-    repo.commit({**{f"lib/{name}": text for name, text in files.items()}, **note(["lib"])})
-    repo.commit({**{f"lib/{name}": None for name in files}, **{f"src/{n}": files[n] for n in list(files)[:moved]}})
-    assert only_finding(repo)["fix"] == expected
+    before = {"tax.py": function("pay"), "lib/duty.py": function("pay", kept, "other")}
+    assert safety(repo, before, {"tax.py": None, "lib/tax.py": function("pay", 18)}) == expected
 
 
 @pytest.mark.parametrize(("kept", "expected"), [(12, "safe"), (4, "unsafe")])
