@@ -90,7 +90,7 @@ class SymbolMoves(MoveFinder):
             match
             for path in paths
             for match in self.definitions.arrivals(
-                olds, path, changes[path][1], self._past(path, place, own_file, edge), own_file
+                olds, path, changes[path][1], self._past(path, place, own_files, edge), own_file
             )
         ]
         if remains:
@@ -163,13 +163,13 @@ class SymbolMoves(MoveFinder):
         }
         return any(old.tokens.tokens in arrived for old in olds)
 
-    def _past(self, path: str, place: Place, own_file: str | None, edge: Edge) -> list[tuple[str, str]]:
+    def _past(self, path: str, place: Place, own_files: list[Candidate], edge: Edge) -> list[tuple[str, str]]:
         """The files, as paths and blobs, whose definitions are not new in `path`."""
         changed = self.files.changed(edge)
-        if path == own_file:
-            return [(place.path, self.history.blob(edge[0], place.path))]
         if path in changed.edited:
             return [(path, changed.edited[path][0])]
+        if [each.place.path for each in own_files] == [path]:
+            return [(place.path, self.history.blob(edge[0], place.path))]
         namesakes = changed.namesakes("removed", path)
         return [(each, changed.removed[each]) for each in namesakes[:1] if each != place.path]
 
