@@ -1,4 +1,4 @@
-"""hAIve's library in Python, made of the code that the linter runs. These names keep working in every later release."""
+"""hAIve's library in Python, made of the code that the linter runs. docs/library.md shows what is stable."""
 
 from haive_lint.briefing.budget import BudgetPart, BudgetSlice, Truncation, allocate_budget, truncate_to_tokens
 from haive_lint.briefing.literal import tokenize_query

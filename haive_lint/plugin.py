@@ -1,4 +1,4 @@
-"""What a third-party rule or format imports. These names keep working in every later release."""
+"""What a third-party rule or format imports. Only what docs/writing-a-rule.md shows of it is stable."""
 
 from haive_lint.formats.api import Format
 from haive_lint.model.fix import Edit, Fix, Move

@@ -1,10 +1,8 @@
-"""What a program can be written against, read off the installed haive-lint.
+"""The commands, flags, rules, JSON keys, hooks and Action inputs that the installed haive-lint has.
 
-Run as a script, it prints the JSON that `surface.json` holds for a release.
+Run as a script, it prints them. A release's `surface.json` holds those that its manual shows.
 """
 
-import importlib
-import inspect
 import json
 import re
 import subprocess
@@ -13,10 +11,8 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-MODULES = ("", ".dive", ".graphs", ".haive", ".plugin", ".testing")
 JSON_COMMANDS = (
     "check",
-    "rules",
     "report",
     "graph",
     "search round",
@@ -53,36 +49,6 @@ def json_keys(folder):
         yield from keys(json.loads(output), command.split()[0])
 
 
-def parameters(name, function):
-    """A positional parameter is pinned with its position, and an optional one with a `?`."""
-    try:
-        signature = inspect.signature(function)
-    except ValueError:
-        return
-    for position, parameter in enumerate(signature.parameters.values()):
-        yield f"{name}({parameter.name})"
-        if parameter.kind is not parameter.KEYWORD_ONLY:
-            yield f"{name}({position}: {parameter.name})"
-        if parameter.default is not parameter.empty:
-            yield f"{name}({parameter.name}?)"
-
-
-def python_names():
-    for suffix in MODULES:
-        module = importlib.import_module(f"haive_lint{suffix}")
-        for name in module.__all__:
-            value, qualified = getattr(module, name), f"{module.__name__}.{name}"
-            yield qualified
-            # The engine makes a Context; a plugin only receives one.
-            if callable(value) and name != "Context":
-                yield from parameters(qualified, value)
-            for member, attribute in vars(value).items() if inspect.isclass(value) else ():
-                if not member.startswith(("_", "model_")):
-                    yield f"{qualified}.{member}"
-                    if inspect.isfunction(attribute):
-                        yield from parameters(f"{qualified}.{member}", attribute)
-
-
 def surface(project, sample):
     """`project` is haive-lint's own folder, and `sample` a repository with a finding of each shape."""
     load = YAML(typ="safe").load
@@ -93,7 +59,6 @@ def surface(project, sample):
         "json": json_keys(sample),
         "hooks": (hook["id"] for hook in load(project / ".pre-commit-hooks.yaml")),
         "action": (f"{side}.{name}" for side in ("inputs", "outputs") for name in action[side]),
-        "python": python_names(),
     }
     return {part: sorted(set(names)) for part, names in parts.items()}
 

@@ -1,4 +1,8 @@
-"""What a release offered still works, and what it stored still opens. A release's folder is never edited."""
+"""What a release's manual showed still works, and what users stored with it still opens.
+
+Each folder is named for a release's commit, and holds what that release added. A name leaves it only with an upgrade
+step in CHANGELOG.md, and a stored file is never edited.
+"""
 
 import json
 import os
@@ -6,17 +10,53 @@ import sys
 from pathlib import Path
 
 import pytest
-from released import sample
+from released import python_names, sample
 from released.surface import surface
 from support import PROJECT
 
 from haive_lint.formats.haive.samples import memory
 
-RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/surface.json"))
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+HERE = Path(__file__).parent
+ASKING = """
+from haive_lint.plugin import Problem, Rule
+
+def check(note, context):
+    snapshot, store = context.snapshot, context.store
+    assert snapshot.exists(note.path) and snapshot.read(note.path) and note.path in snapshot.matching(".ai/**")
+    assert context.config and context.now and note in store.notes and note in store.named(note.id, note)
+    yield Problem(note.span, subject="all", message="each is there")
+
+RULE = Rule(name="asks", severity="error", summary="Asks", manual="Asks.", examples=(), check=check)
+"""
 
 
-def test_every_released_name_is_still_there(repo, release):
+def install(repo, entry_point, *folders):
+    """Register a rule beside the repository, and return the environment that finds it."""
+    metadata = {"METADATA": "Name: plugin\nVersion: 1\n", "entry_points.txt": f"[haive_lint.rules]\n{entry_point}\n"}
+    repo.write({f"../site/plugin-1.dist-info/{name}": text for name, text in metadata.items()})
+    return {"PYTHONPATH": os.pathsep.join(map(str, (*folders, repo.root.parent / "site", PROJECT)))}
+
+
+def releases_with(name):
+    folders = sorted(file.parent for file in HERE.glob(f"*/{name}"))
+    assert folders
+    return pytest.mark.parametrize("release", folders, ids=lambda folder: folder.name)
+
+
+@releases_with("python.txt")
+def test_its_documented_python_still_works(release):
+    lines = filter(None, (release / "python.txt").read_text().splitlines())
+    assert [line for line in lines if not python_names.holds(line)] == []
+
+
+def test_a_rule_can_still_ask_its_context_for_what_the_manual_lists(repo):
+    repo.write({**memory(), "../site/asking.py": ASKING})
+    env = install(repo, "asks = asking:RULE")
+    assert repo.spawn("haive-lint", "check", "--format=json", "--select=asks", env=env).findings[0]["subject"] == "all"
+
+
+@releases_with("surface.json")
+def test_every_documented_name_is_still_there(repo, release):
     sample.play(repo)
     today = surface(PROJECT, repo.root)
     released = json.loads((release / "surface.json").read_text())
@@ -25,6 +65,7 @@ def test_every_released_name_is_still_there(repo, release):
     }
 
 
+@releases_with("baseline.json")
 def test_its_config_baseline_and_comments_still_hold(repo, release):
     sample.play(repo)
     stored = {".haive-lint.toml": "config.toml", "accepted.json": "baseline.json", sample.REVIEWED: "reviewed.txt"}
@@ -36,11 +77,19 @@ def test_its_config_baseline_and_comments_still_hold(repo, release):
     assert repo.read(sample.REVIEWED).count("haive-lint: reviewed") == 1
 
 
+@releases_with("reviewed-passage.txt")
+def test_its_review_of_a_passage_is_read_and_replaced(repo, release):
+    stored = (release / "reviewed-passage.txt").read_text()
+    repo.commit({"jobs/AGENTS.md": stored, "jobs/nightly.py": "HOUR = 2\n"})
+    assert repo.check().findings == []
+    assert repo.lint("verify", "jobs/AGENTS.md:3", "--now=2026-04-01").code == 0
+    assert repo.read("jobs/AGENTS.md") == stored.replace("2026-03-10", "2026-04-01")
+
+
+@releases_with("haive_lint_untagged.py")
 def test_its_example_plugin_still_works(repo, release):
-    entry_points = "[haive_lint.rules]\nuntagged = haive_lint_untagged:RULE\n"
-    metadata = {"METADATA": "Name: untagged\nVersion: 1\n", "entry_points.txt": entry_points}
-    repo.write({**memory(), **{f"../site/untagged-1.dist-info/{name}": text for name, text in metadata.items()}})
-    env = {"PYTHONPATH": os.pathsep.join((str(release), str(repo.root.parent / "site")))}
+    repo.write(memory())
+    env = install(repo, "untagged = haive_lint_untagged:RULE", release)
     assert repo.spawn("haive-lint", "check", "--format=json", "--select=untagged", env=env).rules == ["untagged"]
     harness = "import haive_lint.testing as t, haive_lint_untagged as p; t.check_examples(p.RULE)"
     assert repo.spawn(sys.executable, "-c", harness, env=env).text == ""
