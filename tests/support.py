@@ -31,6 +31,11 @@ class Run:
         return self.json["findings"]
 
     @property
+    def alarms(self):
+        """The errors and the warnings."""
+        return [finding for finding in self.findings if finding["severity"] != "notice"]
+
+    @property
     def rules(self):
         return [finding["rule"] for finding in self.findings]
 

@@ -11,10 +11,9 @@ from haive_lint.briefing.focus import Focus
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import is_glob
 from haive_lint.model.regexes import regex
-from haive_lint.references.anchors import exists
+from haive_lint.ranking.bearing import DRIFTING, bearings
 from haive_lint.references.context import Context
-from haive_lint.references.drift.bearing import DRIFTING, bearings
-from haive_lint.references.places import loads_for
+from haive_lint.references.paths.places import loads_for
 from haive_lint.repo.change_rates import change_rates
 
 _CERTAIN = 1.5
@@ -116,7 +115,7 @@ def _where_it_went(path: str, focus: Focus, context: Context) -> Iterator[_Tie]:
 
 def _direct_hits(note: Note, ties: Sequence[_Tie], focus: Focus, context: Context) -> Iterator[Evidence]:
     for tie in (tie for tie in ties if tie.strength == _ANCHORED):
-        if all(map(focus.is_removed, tie.files)) and not exists(tie.pattern, context.snapshot):
+        if all(map(focus.is_removed, tie.files)) and not context.tree.exists(tie.pattern):
             yield Evidence(_CERTAIN, f"anchored to `{tie.pattern}`, which this change moves or deletes", tie.files)
         for symbol in (value.text for value in note.anchor.symbols if value.text):
             if file := next((file for file in tie.files if focus.touches(file, symbol)), None):

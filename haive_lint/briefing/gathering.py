@@ -13,8 +13,8 @@ from haive_lint.engine.targets import take_snapshots
 from haive_lint.errors import UsageError
 from haive_lint.formats.api import CONSTITUTION, SUGGESTIONS, Pick
 from haive_lint.model.note import Note
-from haive_lint.references.age import expiry_in_words
 from haive_lint.references.context import Context
+from haive_lint.references.reviews.age import expiry_in_words
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.workspace.project import Project
 

@@ -1,7 +1,7 @@
 """How far to trust a note: what the linter's own rules say of it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 from msgspec import Struct
@@ -13,13 +13,12 @@ from haive_lint.engine.privacy import public_message
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.formats.api import REQUEST, SUGGESTIONS
 from haive_lint.model.note import Note, is_current
-from haive_lint.model.problem import Problem, Skip
+from haive_lint.model.problem import Problem
 from haive_lint.model.text import Span
-from haive_lint.references.age import is_decayed, last_attended
+from haive_lint.ranking.passage_words import mentions_in
 from haive_lint.references.context import Context
-from haive_lint.references.drift.passage_words import mentions_in
 from haive_lint.references.relations.supersession import successors
-from haive_lint.rules import Rule
+from haive_lint.references.reviews.age import is_decayed, last_attended
 from haive_lint.workspace.project import Project
 
 _LABELS = {
@@ -54,8 +53,8 @@ def trust_in(project: Project, context: Context, notes: Sequence[Note], *, advis
         return []
     rules = [rule for rule in choose_rules(project, context.config, Request()) if rule.name in _LABELS]
     rules = [rule if _LABELS[rule.name] == "broken" else replace(rule, advise=None) for rule in rules]
-    rules = [_for_these_passages(rule, notes) for rule in rules]
-    hits = judge(project, context, Scope(rules=rules, use_baseline=False, advise=advise), notes).hits
+    scope = Scope(rules=rules, use_baseline=False, advise=advise)
+    hits = [hit for hit in judge(project, _only(notes, context), scope, notes).hits if not hit.problem.doubt]
     by_note = defaultdict(list)
     for hit in sorted(hits, key=lambda hit: (list(_LABELS).index(hit.rule.name), hit.problem.span)):
         by_note[hit.note.path, hit.note.span].append(hit)
@@ -76,18 +75,10 @@ def needs_approval(note: Note) -> bool:
     return bool(note.extra.get("requires_human_approval")) or written in ("true", "yes", "y", "on", "1")
 
 
-def _for_these_passages(rule: Rule, shown: Sequence[Note]) -> Rule:
-    """Drift and dating are slow to work out, and a long file has many passages that are not shown."""
-    wanted = {(note.path, passage.span) for note in shown for passage in note.passages}
-
-    def check(note: Note, context: Context) -> Iterable[Problem | Skip]:
-        passages = tuple(each for each in note.passages if (note.path, each.span) in wanted)
-        if len(passages) < len(note.passages):
-            mentions = tuple(mention for passage in passages for mention in mentions_in(passage, note))
-            note = replace(note, passages=passages, mentions=mentions)
-        return rule.check(note, context) if rule.check else ()
-
-    return replace(rule, check=check)
+def _only(shown: Sequence[Note], context: Context) -> Context:
+    """Dating is slow, and a long file has many passages that are not shown."""
+    wanted = {(note.path, each) for note in shown for passage in note.passages for each in mentions_in(passage, note)}
+    return context.narrowed(lambda note, reference: reference.declared or (note.path, reference) in wanted)
 
 
 def _messages(note: Note, hits: Sequence[Hit]) -> dict[tuple[str, str], str]:

@@ -34,9 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
             from haive_lint.workspace.project import request_to
             from haive_lint.workspace.workspace import Workspace
 
-            workspace = Workspace(
-                root, arguments.config, use_cache=not arguments.no_cache, may_fork=True, git=snapshot.git
-            )
+            workspace = Workspace(root, arguments.config, use_cache=not arguments.no_cache, git=snapshot.git)
             closing.callback(workspace.save)
             project = closing.enter_context(request_to(workspace, arguments.now, snapshot))
             closing.callback(report_bugs, project.bugs)

@@ -11,7 +11,7 @@ from haive_lint.engine.targets import Target
 from haive_lint.errors import UsageError
 from haive_lint.model.finding import FailOn, Result
 from haive_lint.output import registry, text
-from haive_lint.output.phrases import fold_reviews
+from haive_lint.output.phrases import fold
 
 
 def add_check_options(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +50,7 @@ def show(result: Result, arguments: argparse.Namespace) -> int:
     """Print and save a result, and give its exit code."""
     if arguments.diff:
         emit(result.diff)
-        remark(text.last_line(result, *fold_reviews(result)))
+        remark(text.last_line(result, *fold(result)))
     elif arguments.format == "text":
         emit(text.render(result, colour=wants_colour()))
     else:

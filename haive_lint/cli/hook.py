@@ -23,6 +23,6 @@ def run(arguments: argparse.Namespace) -> int:
         pushing = arguments.push is not None
         targets = push_targets(project, arguments.push, sys.stdin) if pushing else [hook_target(project, os.environ)]
         is_as_configured = not (arguments.no_cache or arguments.config or arguments.select or arguments.ignore)
-        requests = [replace(request_from(arguments, target), keeps_watchlist=is_as_configured) for target in targets]
+        requests = [replace(request_from(arguments, target), is_plain_hook=is_as_configured) for target in targets]
         results = [run_check(project, request) for request in requests]
     return max((show(result, arguments) for result in results), default=OK)

@@ -85,7 +85,7 @@ def _exit_code(words: list[str]) -> int:
 def _answer(words: list[str]) -> int:
     # Most of a hook's time would go on imports, so none is made before it is known to be needed.
     if words in _PLAIN_HOOKS and is_committing(os.environ):
-        from haive_lint.workspace.watchlist import untouched_notes
+        from haive_lint.workspace.untouched import untouched_notes
 
         if notes := untouched_notes():
             paint = coloured if wants_colour() else plain

@@ -30,7 +30,7 @@ def add_change_options(parser: argparse.ArgumentParser, verb: str) -> None:
 def project_from(arguments: argparse.Namespace) -> "AbstractContextManager[Project]":
     from haive_lint.workspace.project import open_project
 
-    return open_project(arguments.root, arguments.config, arguments.now, cache=not arguments.no_cache, may_fork=True)
+    return open_project(arguments.root, arguments.config, arguments.now, cache=not arguments.no_cache)
 
 
 def comma_separated(text: str) -> list[str]:

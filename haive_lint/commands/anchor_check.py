@@ -6,8 +6,8 @@ from haive_lint.engine.verdict import Scope, Verdict, judge
 from haive_lint.formats.haive.memory import Memory, loadable_document, memory_path, serialize_memory
 from haive_lint.model.config import Config
 from haive_lint.model.store import Store
-from haive_lint.references.anchors import ANCHOR_RULES
 from haive_lint.references.context import Context
+from haive_lint.references.paths.anchors import ANCHOR_RULES
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.workspace.project import Project
 

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from haive_lint.engine.privacy import public_store
 from haive_lint.engine.verdict import Scope, judge
-from haive_lint.formats.instructions.imports import unchecked_files
 from haive_lint.formats.instructions.layout import locate
 from haive_lint.formats.instructions.places import PLACES
 from haive_lint.formats.instructions.tools import TOOLS, tools_in_use
 from haive_lint.model.note import Note
+from haive_lint.model.store import unchecked_files
 from haive_lint.model.tokens import estimate_tokens
 from haive_lint.references.context import Context
 from haive_lint.references.costs import tokens_of

@@ -10,16 +10,16 @@ from haive_lint.commands.review_comments import file_review, passage_review
 from haive_lint.engine.evaluation import Hit
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.errors import UsageError
-from haive_lint.formats.instructions.imports import unchecked_files
 from haive_lint.formats.instructions.layout import MARKDOWN, NAME, locate
 from haive_lint.model.fix import Edit, spliced
 from haive_lint.model.note import Note, Passage
 from haive_lint.model.regexes import regex
+from haive_lint.model.store import unchecked_files
 from haive_lint.model.text import FILE_START
 from haive_lint.model.wording import did_you_mean
-from haive_lint.references.anchors import ANCHOR_RULES
 from haive_lint.references.context import Context
 from haive_lint.references.copies import copies_of, is_generated
+from haive_lint.references.paths.anchors import ANCHOR_RULES
 from haive_lint.repo.writing import FileChange, why_not_writable, write_changes, writing_lock
 from haive_lint.syntax.passages import line_range
 from haive_lint.workspace.project import Project

@@ -9,10 +9,10 @@ from haive_lint.formats.haive.layout import is_memory
 from haive_lint.model.note import Note
 from haive_lint.model.store import Store
 from haive_lint.references.context import Context
-from haive_lint.references.losses import loss_of
-from haive_lint.references.places import places_of
+from haive_lint.references.kind import Loss
+from haive_lint.references.paths.places import places_of
 from haive_lint.references.relations.loops import SEE_ALSO, links_in_loops
-from haive_lint.references.resolver import Loss
+from haive_lint.references.verdict.losses import loss_of
 
 _LINK = "link"
 

@@ -12,14 +12,13 @@ from haive_lint.engine.findings import as_findings
 from haive_lint.engine.fixing import Repair, is_fixable, repair, site, with_only_possible_fixes, without_barred_fixes
 from haive_lint.engine.identity import identify
 from haive_lint.engine.privacy import shows_configuration, stays_local, without_argument
-from haive_lint.engine.targets import Everything, Staged, Target, take_snapshots
+from haive_lint.engine.targets import Everything, Target, take_snapshots
 from haive_lint.engine.verdict import Scope, Verdict, judge
-from haive_lint.engine.watched import keep_watchlist
 from haive_lint.errors import UsageError
-from haive_lint.formats.instructions.imports import unchecked_files
 from haive_lint.model.config import Config
 from haive_lint.model.finding import FailOn, Result, RuleSummary, Skipped
 from haive_lint.model.patterns import any_covers
+from haive_lint.model.store import unchecked_files
 from haive_lint.model.wording import counted
 from haive_lint.references.context import Context
 from haive_lint.repo.history import SHALLOW
@@ -41,8 +40,8 @@ class Request(Struct, frozen=True, kw_only=True):
     diff: bool = False
     """Work out the fixes, and write nothing."""
     write_baseline: bool = False
-    keeps_watchlist: bool = False
-    """Leave what the next commit's hook needs, to tell by itself that there is nothing to check."""
+    is_plain_hook: bool = False
+    """It is a hook with no options, so the next one may go by its watchlist alone."""
 
 
 def run_check(project: Project, request: Request) -> Result:
@@ -75,8 +74,8 @@ def _check(project: Project, request: Request) -> Result:
     context = project.context(sides.head, config)
     context.bases = sides.bases
     verdict = without_barred_fixes(judge(project, context, scope))
-    if request.keeps_watchlist and isinstance(request.target, Staged):
-        keep_watchlist(project, verdict)
+    if verdict.survey:
+        verdict.survey.keep(is_quiet=request.is_plain_hook and _has_nothing_to_add(project, context))
     if not (request.fix or request.diff) or not any(is_fixable(hit, request.unsafe_fixes) for hit in verdict.hits):
         return _result(project, request, scope, verdict)
     if sides.head.source == "commit":
@@ -99,6 +98,15 @@ def _check(project: Project, request: Request) -> Result:
         project, request, scope, _with_refusals(_still_staged(verdict, mended), mended), *_to_stage(verdict, mended)
     )
     return replace(result, fixed=tuple(mended.fixed), fixes_unstaged=True)
+
+
+def _has_nothing_to_add(project: Project, context: Context) -> bool:
+    """Tell whether a change that bears on no note would get no more than the line that says so."""
+    store, registry = context.store, project.registry
+    # Nothing says what a plugin's rule or format looks at.
+    has_plugins = registry.third_party or registry.failures
+    is_all_read = not store.unread and all(note.readable for note in store.notes)
+    return is_all_read and not (has_plugins or project.remarks or project.bugs)
 
 
 def _mend(project: Project, scope: Scope, verdict: Verdict, unsafe: bool) -> Repair:

@@ -1,15 +1,14 @@
 """Which findings a change is to blame for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from haive_lint.engine.evaluation import Hit, evaluate
 from haive_lint.engine.identity import Identity, already_known, identify
 from haive_lint.engine.suppression import unsuppressed
-from haive_lint.model.reference import Reference
 from haive_lint.model.store import Store
-from haive_lint.references.context import Change, Context
+from haive_lint.references.context import Change, Context, Wanted
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.rules import Rule, unused_ignore
 from haive_lint.workspace.project import Project
@@ -41,25 +40,29 @@ def old_fingerprints(
     for base in bases:
         context = _with_repairs(project, project.context_like(head, base), head)
         if not needs_all:
-            context.is_wanted = _could_have_the_subject(hits)
+            context = context.narrowed(_could_have_the_subject(hits))
         paths = {note.path for note in context.store.notes if not traits.isdisjoint((note.path, note.id, note.key))}
         notes = [note for note in context.store.notes if note.path in paths]
         before = unsuppressed(*evaluate(project, context, needed, notes), context, needed, notes, project.registry)
         renamed = _renamed_ids(context.store, head.store) if before else {}
-        known = [_as_renamed(identify(hit), renamed) for hit in before]
         edited = {path for path in paths if head.snapshot.files.get(path) != base.files.get(path)}
-        old |= already_known(hits, known, head.store, edited)
+        # A doubt that a change takes away makes a new finding, while one that it adds makes none.
+        for is_doubted in (False, True):
+            known = [_as_renamed(identify(hit), renamed) for hit in before if is_doubted or not hit.problem.doubt]
+            old |= already_known(
+                [hit for hit in hits if bool(hit.problem.doubt) == is_doubted], known, head.store, edited
+            )
     return old
 
 
-def _could_have_the_subject(hits: Sequence[Hit]) -> Callable[[Reference], bool]:
+def _could_have_the_subject(hits: Sequence[Hit]) -> Wanted:
     """Most findings have a mention's words as their subject. If one has another, any mention of its kind may."""
     subjects = {hit.problem.subject for hit in hits}
     places = {(hit.note.path, hit.problem.span) for hit in hits}
     notes = {id(hit.note): hit.note for hit in hits}.values()
     found = (each for note in notes for each in note.mentions if (note.path, each.value.span) in places)
     kinds = {each.kind for each in found if each.value.text not in subjects}
-    return lambda mention: mention.value.text in subjects or mention.kind in kinds
+    return lambda note, each: each.declared or each.value.text in subjects or each.kind in kinds
 
 
 def _renamed_ids(base: Store, head: Store) -> dict[str, str]:

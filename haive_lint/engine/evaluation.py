@@ -14,6 +14,7 @@ from haive_lint.model.note import Note
 from haive_lint.model.patterns import any_covers
 from haive_lint.model.problem import Problem, Skip
 from haive_lint.references.context import Change, Context
+from haive_lint.references.verdict.losses import prepare_losses
 from haive_lint.rules import Rule
 from haive_lint.workspace.progress import with_progress
 from haive_lint.workspace.project import Project
@@ -33,13 +34,20 @@ class Hit(Struct, frozen=True):
 def evaluate(
     project: Project, context: Context, rules: Sequence[Rule], notes: Sequence[Note], change: Change | None = None
 ) -> tuple[list[Hit], list[Skipped]]:
-    """With a `change`, a rule passes over the notes that it says the change can't have affected."""
+    """With a `change`, only the notes and the references that it may have affected are checked."""
     hits: list[Hit] = []
     skipped: list[Skipped] = []
-    documents = context.store.documents
-    # Whether a suppression is unused depends on every rule's verdict.
-    in_full = {path for path, document in documents.items() if change is None or document.suppressions}
-    edited = change.paths if change else frozenset()
+    in_full = {note.path for note in checked_in_full(notes, change, context)}
+    edited, suspects = (change.paths, change.suspects) if change else ((), {})
+    if change:
+        context = context.narrowed(
+            lambda note, reference: note.path in in_full or reference.value.text in suspects.get(note.path, ()),
+            context.bases,
+        )
+    # A fault in this is met again by a rule, which reports it for the note that has it.
+    with suppress(Exception):
+        wanted = (note for note in notes if note.path in in_full or note.path in suspects)
+        prepare_losses(((note, [rule.name for rule in rules if rule.applies(note)]) for note in wanted), context)
     faults: dict[str, list[tuple[Note, Problem]]] = defaultdict(list)
     for note in notes:
         for fault in note.faults if note.path in in_full or note.path in edited else ():
@@ -48,10 +56,6 @@ def evaluate(
     for rule in rules:
         crashes: list[tuple[Note, Exception]] = []
         found = [Hit(rule, note, problem) for note, problem in faults[rule.name] if rule.applies(note)]
-        if rule.prepare and change is None:
-            # `check` meets the same fault, and reports it for the note that has it.
-            with suppress(Exception):
-                rule.prepare(list(filter(rule.applies, notes)), context)
         for note in with_progress(notes, rule.name) if rule.check else ():
             try:
                 if rule.applies(note) and (note.path in in_full or _is_affected(rule, note, change, context)):
@@ -65,10 +69,18 @@ def evaluate(
     return hits, skipped
 
 
+def checked_in_full(notes: Sequence[Note], change: Change | None, context: Context) -> Sequence[Note]:
+    """Return the notes on which every rule runs. Whether an ignore comment is unused depends on every verdict."""
+    if change is None:
+        return notes
+    touched = (note for note in notes if change.notes_changed or note.path in change.suspects)
+    return [note for note in touched if context.store.documents[note.path].suppressions]
+
+
 def advised(project: Project, context: Context, hits: Sequence[Hit], skipped: list[Skipped]) -> Iterator[Hit]:
     for hit in with_progress(hits, "Finding fixes"):
         try:
-            advise = hit.rule.advise if hit.problem.subject != CRASH else None
+            advise = hit.rule.advise if hit.problem.subject != CRASH and not hit.problem.doubt else None
             yield replace(hit, problem=advise(hit.problem, hit.note, context)) if advise else hit
         except Exception as error:
             reason = f"no fix was looked for: {_describe(project, hit.rule, error)}"

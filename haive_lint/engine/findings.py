@@ -7,6 +7,7 @@ from haive_lint.engine.evaluation import Hit
 from haive_lint.engine.privacy import is_configuration, masked_text, stays_local
 from haive_lint.model.finding import Finding, Replacement
 from haive_lint.model.fix import Edit
+from haive_lint.model.problem import Severity
 from haive_lint.model.text import FILE_START, Lines, Span
 from haive_lint.references.context import Context
 
@@ -34,7 +35,7 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
             edits = ()
         return Finding(
             rule=hit.rule.name,
-            severity=context.config.severity.get(hit.rule.name) or problem.severity or hit.rule.severity,
+            severity=severity_of(hit, context),
             path=note.path,
             line=start.line,
             column=start.column,
@@ -42,7 +43,8 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
             end_column=end.column,
             subject=problem.subject,
             message=problem.message,
-            help=problem.help,
+            help=problem.help or (problem.doubt and f"it may be meant so: {problem.doubt}"),
+            is_doubted=bool(problem.doubt),
             fix=problem.fix,
             suggestions=problem.suggestions,
             fingerprint=hit.fingerprint,
@@ -62,3 +64,9 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
         return lines.span(line).of(lines.text)
 
     return [finding(hit) for hit in hits]
+
+
+def severity_of(hit: Hit, context: Context) -> Severity:
+    if hit.problem.doubt:
+        return "notice"
+    return context.config.severity.get(hit.rule.name) or hit.problem.severity or hit.rule.severity

@@ -12,7 +12,7 @@ from haive_lint.engine.findings import as_findings
 from haive_lint.engine.patching import Patch, build_patch, touches_generated
 from haive_lint.engine.verdict import Verdict
 from haive_lint.model.finding import Finding, Skipped
-from haive_lint.references.generation import with_generation_told
+from haive_lint.references.verdict.generation import with_generation_told
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.repo.writing import FileChange, why_not_writable
 from haive_lint.workspace.project import Project

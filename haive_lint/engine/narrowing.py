@@ -6,7 +6,7 @@ from haive_lint.errors import UsageError
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import Pattern, last_name
 from haive_lint.references.context import Context
-from haive_lint.references.places import places_of
+from haive_lint.references.paths.places import places_of
 
 
 def notes_about(paths: Sequence[str], context: Context) -> list[Note]:

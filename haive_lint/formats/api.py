@@ -69,8 +69,6 @@ class Format(Struct, frozen=True, kw_only=True):
     """Which claimed paths are not to be checked, such as another project's files, each with the reason."""
     relate: Relate | None = None
     """Adds what depends on other files, such as imports. It runs for every snapshot, so it must be quick."""
-    names_of: Callable[[str, Container[str], Callable[[], str]], tuple[str, ...]] | None = None
-    """What an agent calls a file by, if it is a skill or the like: from its path, every path and its text's start."""
     configuration: Callable[[str, str], Span | None] | None = None
     """From a path and its text, the part that sets up a tool. No output shows more of it than a value at fault."""
 

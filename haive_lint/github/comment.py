@@ -19,7 +19,8 @@ def keep_comment(
 ) -> None:
     """A pull request that breaks nothing, and that no note bears on, gets no comment."""
     comment = posts.comment(number)
-    if not (comment or result.findings or briefing.notes):
+    # A notice of words that may claim nothing is not worth a comment of its own.
+    if not (comment or briefing.notes) and all(finding.is_doubted for finding in result.findings):
         return
     # Another use of the Action in this very run, as in a matrix, has found something.
     if not result.findings and comment and run and _found_in(run) in (comment.body or ""):

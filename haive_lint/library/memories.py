@@ -26,7 +26,7 @@ from haive_lint.formats.haive.usage import read_usage
 from haive_lint.model.config import Config
 from haive_lint.model.note import Note
 from haive_lint.model.usage import Usage
-from haive_lint.references.age import is_overdue
+from haive_lint.references.reviews.age import is_overdue
 from haive_lint.repo.writing import read_working_file, writing_lock
 from haive_lint.syntax.dates import iso_date, moment_or_now
 from haive_lint.workspace.project import open_project

@@ -8,12 +8,13 @@ from lsprotocol import types
 
 from haive_lint.lsp.folder import Folder
 from haive_lint.model.note import Note
-from haive_lint.model.reference import Reference
+from haive_lint.model.reference import Reference, as_record
 from haive_lint.model.text import FILE_START, Span
-from haive_lint.references.anchors import anchored_files
 from haive_lint.references.context import Context
-from haive_lint.references.manifest_index import Manifests
-from haive_lint.references.places import path_in, places_of
+from haive_lint.references.kinds.member import Member
+from haive_lint.references.paths.anchors import anchored_files
+from haive_lint.references.paths.places import path_in, places_of
+from haive_lint.symbols.manifests import UNREADABLE, is_runner_file, read_manifest, runner_of
 from haive_lint.symbols.names import read_symbol
 from haive_lint.syntax.runners import RUNNERS
 
@@ -50,16 +51,16 @@ def _targets(reference: Reference, note: Note, context: Context) -> Iterable[tup
         named = (each for each in context.store.named(name, note) if each.path in context.store.documents)
         return ((each.path, context.text(each.path), each.span) for each in named)
     if reference.kind in RUNNERS.values():
-        runs = (
-            path for path, each in context.shared(Manifests).at(reference.kind, None).items() if name in each.commands
-        )
+        paths = (path for path in context.tree.files_where(is_runner_file) if runner_of(path) == reference.kind)
+        manifests = {path: context.tree.fact(read_manifest, path, reference.kind) or UNREADABLE for path in paths}
+        runs = (path for path, manifest in manifests.items() if name in manifest.commands)
         return _first_uses(name, sorted(runs, key=lambda path: path.count("/")), context)
     if reference.kind not in NAMES_IN_CODE:
         return ()
     if reference.kind == "member":
-        name = f"{reference.package}.{name}"
+        name = ".".join(as_record(Member, reference.details))
     symbol = read_symbol(name)
-    files = list(anchored_files(note, context)) if reference.declared else context.vocabulary.holders(symbol.name)
+    files = list(anchored_files(note, context) if reference.declared else context.tree.holders(symbol.name))
     return list(_definitions(name, files[:_MOST_FILES_PARSED], context)) or _first_uses(symbol.name, files, context)
 
 

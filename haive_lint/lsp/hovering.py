@@ -17,7 +17,7 @@ from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, Value, matched
 from haive_lint.references.context import Context
 from haive_lint.references.index import Citation
-from haive_lint.references.places import places_of
+from haive_lint.references.paths.places import places_of
 from haive_lint.symbols.names import read_symbol
 from haive_lint.workspace.project import Project
 

@@ -29,7 +29,7 @@ from haive_lint.model.problem import SEVERITIES
 from haive_lint.output import json as json_report
 from haive_lint.output.concise import line_of
 from haive_lint.output.escaping import json_text, printable
-from haive_lint.output.phrases import fold_reviews, reviews_line, unchecked_lines
+from haive_lint.output.phrases import fold, folded_lines, unchecked_lines
 from haive_lint.output.text import summary
 from haive_lint.workspace.project import Project, request_to
 from haive_lint.workspace.workspace import Workspace
@@ -165,14 +165,13 @@ class Tools:
             result = run_check(project, request)
         if not self._personal:
             result = publishable(result)
-        findings, folded = fold_reviews(result)
+        findings, folded = fold(result)
         shown = sorted(findings, key=lambda each: SEVERITIES.index(each.severity))[:_MOST_ENTRIES]
         fixed = [f"{each.path}:{each.line}: {each.fix.title}" for each in result.fixed[:_MOST_ENTRIES] if each.fix]
         lines = [*(line_of(each, with_advice=True) for each in shown), *(f"fixed {each}" for each in fixed)]
         if len(shown) < len(findings):
             lines.append(f"... and {len(findings) - len(shown):,} more; narrow the check with `paths`")
-        if folded:
-            lines.append(reviews_line(folded))
+        lines += (line for _, line in folded_lines(folded))
         lines += [*unchecked_lines(result), summary(result, findings)]
         report = json.loads(json_report.render(result))
         report["findings"] = [json_report.finding_data(each) for each in shown]

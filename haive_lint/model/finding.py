@@ -41,6 +41,8 @@ class Finding(Struct, frozen=True, kw_only=True):
     private: bool
     """It is in a personal note or a private block, and must not leave this machine."""
     replacements: tuple[Replacement, ...] = ()
+    is_doubted: bool = False
+    """Its words may not claim that the thing is here now. It is then a notice, and `help` has the reason."""
 
     @property
     def fix_safety(self) -> Literal["safe", "unsafe"] | None:

@@ -4,8 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from haive_lint.model.regexes import regex
 
@@ -13,7 +12,7 @@ _GLOB = regex(r"[*?]|\{[^{}]*+,")
 _SPECIAL = regex(r"[*?\[{\\]")
 
 
-class Pattern(Struct, frozen=True):
+class Pattern(NamedTuple):
     """A file, a folder or a glob, in normal form and from the root."""
 
     text: str

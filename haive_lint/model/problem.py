@@ -26,6 +26,8 @@ class Problem(Struct, frozen=True, array_like=True):
     suggestions: tuple[Suggestion, ...] = ()
     severity: Severity | None = None
     """Overrides the rule's own level. The config overrides both."""
+    doubt: str = ""
+    """Why it may be no fault at all. With a doubt it is a notice, whatever its level would be."""
 
 
 class Fault(Struct, frozen=True, array_like=True):

@@ -1,10 +1,13 @@
 """The one record for whatever a note names."""
 
-from typing import Literal, get_args
+from collections.abc import Callable
+from typing import Literal, TypeVar, get_args
 
 from msgspec import Struct
 
 from haive_lint.model.text import Value
+
+T = TypeVar("T")
 
 DeclaredForm = Literal["anchor", "sensor", "load-glob", "link", "knowns", "related", "wiki", "opened", "argument"]
 """`opened` is a file that the agent's tool itself runs or loads; `argument`, one that it is given and may not need."""
@@ -12,6 +15,7 @@ InferredForm = Literal["code", "word", "name", "entry", "import"]
 """Alone in a code span; in running text or a command; a file's bare name; a line of a tree drawing; `@path`."""
 
 Start = Literal["", "project", "plugin", "skill"]
+Details = tuple[str | bool | tuple[str, ...], ...]
 
 _DECLARED = frozenset(get_args(DeclaredForm))
 _RULES = {
@@ -24,20 +28,14 @@ _RULES = {
 
 class Reference(Struct, frozen=True, array_like=True, gc=False):
     kind: str
-    """What it names, such as `path` or `symbol`. Each kind has one resolver."""
+    """What it names, such as `path` or `symbol`."""
     value: Value
     form: DeclaredForm | InferredForm = "word"
     """How it is written. That decides where it starts from, and which rule reports it."""
     folder: str = ""
-    """Where the text says it is: the folder that a command changes to, or the entries above it in a tree.
-
-    For a heading, a line or a placed name it is the file, and for a subcommand it is the command above.
-    """
-    package: str = ""
-    """What it belongs to. For a script, that is the workspace package that it is run in, or `*` for any.
-
-    A flag or a subcommand has its program here, a member its owner, and a stated number the thing that it is of.
-    """
+    """The folder that the text puts it in: one that a command changes to, or the entries above it in a tree."""
+    details: Details = ()
+    """What else the text says of it, as a record that its kind defines."""
     start: Start = ""
     """The one folder that a path starts from, where a variable or its tool leaves no doubt."""
 
@@ -57,3 +55,8 @@ class Reference(Struct, frozen=True, array_like=True, gc=False):
     def partial(self) -> bool:
         """Whether it may be only the end of a path, as a file's name in backticks often is."""
         return self.form in ("code", "entry")
+
+
+def as_record(record: Callable[..., T], details: Details) -> T:
+    """Give the details their names again, which they lose in the cache."""
+    return record(*details)

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from haive_lint.model.finding import Skipped
 from haive_lint.model.note import Document, Note
 
+A_RECORD = "it is a record of the past"
+
 
 class Store:
     def __init__(
@@ -17,13 +19,10 @@ class Store:
         excluded: Sequence[Note] = (),
         unread: Sequence[Skipped] = (),
         ignored: Container[str] = (),
-        is_cold: bool = False,
         left_out: Mapping[str, str] | None = None,
     ) -> None:
         """`excluded` are outlines of the notes that the config leaves out, which a link may still name."""
         self._ignored = ignored
-        self.is_cold = is_cold
-        """Whether it is large and the cache knew nothing of it, so that a second core is worth starting."""
         self.documents = documents
         self.excluded = excluded
         self.unread = unread
@@ -60,3 +59,9 @@ class Store:
             if note.store and not note.container:
                 index[note.store, note.id].append(note)
         return dict(index)
+
+
+def unchecked_files(notes: Sequence[Note]) -> dict[str, str]:
+    """Return the records among the notes, and the files that the notes load and that are not read, with reasons."""
+    records = {note.path: A_RECORD for note in notes if note.instruction and note.historical}
+    return records | {path: why for note in notes for path, why in note.extra.get("unchecked", {}).items()}

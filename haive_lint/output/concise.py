@@ -2,7 +2,7 @@
 
 from haive_lint.model.finding import Finding, Result
 from haive_lint.output.escaping import printable, shortened
-from haive_lint.output.phrases import advice, fold_reviews, reviews_line, unchecked_lines
+from haive_lint.output.phrases import advice, fold, folded_lines, unchecked_lines
 from haive_lint.output.text import last_line
 
 _LONGEST_PART = 400
@@ -10,9 +10,9 @@ _LONGEST_PART = 400
 
 def render(result: Result) -> str:
     unchecked = (printable(shortened(line, _LONGEST_PART)) for line in unchecked_lines(result))
-    shown, folded = fold_reviews(result)
-    reviews = [f"{folded[0].severity}[{folded[0].rule}]: {reviews_line(folded)}"] if folded else []
-    return "\n".join((*map(line_of, shown), *reviews, *unchecked, last_line(result, shown, folded))) + "\n"
+    shown, folded = fold(result)
+    summed = map(": ".join, folded_lines(folded))
+    return "\n".join((*map(line_of, shown), *summed, *unchecked, last_line(result, shown, folded))) + "\n"
 
 
 def line_of(finding: Finding, *, with_advice: bool = False) -> str:

@@ -6,7 +6,7 @@ from haive_lint.model.finding import Finding, Result
 from haive_lint.model.problem import Severity
 from haive_lint.model.wording import counted
 from haive_lint.output.escaping import printable, shortened
-from haive_lint.output.phrases import advice, fold_reviews, reviews_line, skipped_lines
+from haive_lint.output.phrases import advice, fold, folded_lines, skipped_lines
 from haive_lint.output.text import summary
 
 _MOST_OF_A_LEVEL = 10
@@ -15,7 +15,7 @@ _LONGEST_MESSAGE = 4000
 
 def render(result: Result) -> str:
     """GitHub drops a step's annotations after ten of a level, so the rest are plain lines of the log."""
-    shown, folded = fold_reviews(result)
+    shown, folded = fold(result)
     seen: Counter[Severity] = Counter()
     annotations, plain = [], []
     for finding in shown:
@@ -28,8 +28,7 @@ def render(result: Result) -> str:
     annotations += (annotation("warning", f"not checked: {remark}") for remark in result.unchecked)
     if plain:
         plain.insert(0, f"{counted(len(plain), 'more finding')}, past GitHub's limit on annotations:")
-    if folded:
-        plain.append(f"{folded[0].severity}[{folded[0].rule}]: {reviews_line(folded)}")
+    plain += map(": ".join, folded_lines(folded))
     plain += (*skipped_lines(result.skipped), summary(result, shown))
     return "".join(annotations) + "".join(f"{printable(shortened(line, _LONGEST_MESSAGE))}\n" for line in plain)
 

@@ -8,7 +8,7 @@ from haive_lint.model.finding import Finding, Result
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.model.wording import counted
 from haive_lint.output.escaping import markdown_cell, markdown_code, markdown_prose, shortened
-from haive_lint.output.phrases import advice, fold_reviews, reviews_line, skipped_lines
+from haive_lint.output.phrases import advice, fold, folded_lines, skipped_lines
 from haive_lint.output.text import summary
 
 SUMMARY_BYTES = 1_000_000
@@ -21,9 +21,9 @@ _ROOM_FOR_LAST_LINE = 200
 
 def render(result: Result, limit: int = SUMMARY_BYTES, files_url: str = "", title: str = "haive-lint") -> str:
     """At most `limit` bytes, which lose the mildest findings first. With `files_url`, each place is a link."""
-    shown, folded = fold_reviews(result)
+    shown, folded = fold(result)
     opening = f"## {markdown_prose(title)}\n\n{markdown_prose(summary(result, shown))}\n"
-    remarks = (*([reviews_line(folded)] if folded else ()), *result.remarks, *skipped_lines(result.skipped))
+    remarks = (*(line for _, line in folded_lines(folded)), *result.remarks, *skipped_lines(result.skipped))
     closing = bullets([brief_prose(remark) for remark in remarks], limit // 2, most=_MOST_REMARKS)
     table = ""
     if shown:

@@ -1,24 +1,37 @@
 """What several reports say in the same words. Nothing here is escaped yet."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from haive_lint.model.finding import Finding, Result, Skipped
 from haive_lint.model.regexes import regex
 from haive_lint.model.wording import counted
 
+_DECAY = "decay"
+_MOST_DOUBTS_SHOWN = 3
 _LAST_COMMAND = regex(r"(?<=still true: )haive-lint verify [^`]++$")
 
 
-def fold_reviews(result: Result) -> tuple[list[Finding], list[Finding]]:
-    """The findings to show one by one, and those that get one line between them."""
-    rules = {"decay"} - result.asked_for
-    folded = [finding for finding in result.findings if finding.rule in rules]
-    return [finding for finding in result.findings if finding.rule not in rules], folded
+def fold(result: Result) -> tuple[list[Finding], list[Finding]]:
+    """Return the findings to show one by one, and those that get one line for each rule. `--select` unfolds a rule."""
+    has_many_doubts = sum(finding.is_doubted for finding in result.findings) > _MOST_DOUBTS_SHOWN
+
+    def is_folded(finding: Finding) -> bool:
+        is_minor = finding.rule == _DECAY or (finding.is_doubted and has_many_doubts)
+        return is_minor and finding.rule not in result.asked_for
+
+    return list(filterfalse(is_folded, result.findings)), list(filter(is_folded, result.findings))
 
 
-def reviews_line(folded: Sequence[Finding]) -> str:
-    return f"{counted(len(folded), 'note is', 'notes are')} due for review; see `haive-lint report`"
+def folded_lines(folded: Sequence[Finding]) -> Iterator[tuple[str, str]]:
+    """Yield a label, such as `notice[decay]`, and a line for each rule of some folded findings."""
+    for (severity, rule), count in Counter((finding.severity, finding.rule) for finding in folded).items():
+        if rule == _DECAY:
+            line = f"{counted(count, 'note is', 'notes are')} due for review; see `haive-lint report`"
+        else:
+            line = f"{counted(count, 'statement')} may be meant as history or as an example; see `--select {rule}`"
+        yield f"{severity}[{rule}]", line
 
 
 def advice(finding: Finding, quote: str = "") -> Iterator[str]:

@@ -7,7 +7,7 @@ from haive_lint.model.finding import Finding, Result
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.model.wording import counted
 from haive_lint.output.escaping import printable, shortened
-from haive_lint.output.phrases import advice, fold_reviews, reviews_line, unchecked_lines
+from haive_lint.output.phrases import advice, fold, folded_lines, unchecked_lines
 from haive_lint.output.terminal import NOTHING_NEW, Paint, checked, coloured, plain
 
 _EXCERPT_WIDTH = 110
@@ -16,11 +16,10 @@ _LONGEST_MESSAGE = 400
 
 def render(result: Result, colour: bool = False) -> str:
     paint = coloured if colour else plain
-    shown, folded = fold_reviews(result)
+    shown, folded = fold(result)
     lines = [line for finding in shown for line in (*_finding(finding, paint), "")]
     lines += (_fixed(finding, paint) for finding in result.fixed)
-    if folded:
-        lines.append(f"{_label(folded[0], paint)}: {reviews_line(folded)}")
+    lines += (f"{paint(label, label.partition('[')[0])}: {line}" for label, line in folded_lines(folded))
     lines += map(_short, unchecked_lines(result))
     lines.append(last_line(result, shown, folded, paint))
     return "\n".join(lines) + "\n"
@@ -28,7 +27,7 @@ def render(result: Result, colour: bool = False) -> str:
 
 def last_line(result: Result, shown: Sequence[Finding], folded: Sequence[Finding], paint: Paint = plain) -> str:
     """The folded findings are counted only if they fail the run."""
-    return summary(result, result.findings if folded and result.fails_on(folded[0]) else shown, paint)
+    return summary(result, result.findings if any(map(result.fails_on, folded)) else shown, paint)
 
 
 def summary(result: Result, shown: Sequence[Finding], paint: Paint = plain) -> str:

@@ -1,6 +1,7 @@
-"""All that a rule or a resolver may know of one snapshot. It lasts for one request."""
+"""All that a rule may know of one snapshot. It lasts for one request."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -13,20 +14,25 @@ from haive_lint.model.note import Document, Note
 from haive_lint.model.reference import Reference
 from haive_lint.model.store import Store
 from haive_lint.model.usage import Usage
+from haive_lint.references.dating.versions import Versions
 from haive_lint.references.index import Index
-from haive_lint.references.versions import Versions
 from haive_lint.repo.cache import Cache
 from haive_lint.repo.history import History
+from haive_lint.repo.paths import PathIndex
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.symbols.sources import Sources
-from haive_lint.symbols.vocabulary import Vocabulary
+from haive_lint.symbols.words import is_code
 from haive_lint.syntax.decoding import decode
+from haive_lint.syntax.markdown import Prose, scan_markdown
+from haive_lint.trees.present import SnapshotFiles
+from haive_lint.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from haive_lint.references.resolver import Resolver
+    from haive_lint.references.kind import Kind
     from haive_lint.tracking.tracker import Tracker
 
 T = TypeVar("T")
+Wanted = Callable[[Note, Reference], bool]
 
 
 class Host(Protocol):
@@ -35,7 +41,7 @@ class Host(Protocol):
     now: datetime
     cache: Cache
     formats: Mapping[str, Format]
-    resolvers: "Mapping[str, Resolver]"
+    kinds: "Mapping[str, Kind[Any, Any]]"
 
     def parse(self, format: Format, path: str, data: bytes) -> Document | None: ...
 
@@ -54,19 +60,27 @@ class Context:
         self.now = host.now
         self.cache = host.cache
         self.formats = host.formats
-        self.resolvers = host.resolvers
+        self.kinds = host.kinds
         self.history = History(snapshot, host.cache)
         self.sources = Sources(self.history)
         self.index = Index(store.notes)
+        self.not_code = frozenset(filter(is_code, (*store.not_code, config.baseline)))
+        """The files that look like code, but in which a name does not live on."""
+        self.files = SnapshotFiles(snapshot, self.history, self.not_code, host.cache)
+        self.tree = Tree(self.files, PathIndex([*snapshot.files, *snapshot.listing.submodules]), store)
         self.bases: Sequence[Snapshot] = ()
         """What the snapshot is being compared with, if a change is checked."""
-        self.change: Change | None = None
-        """While a change is checked, how the snapshot differs from the first of them."""
-        self.is_wanted: Callable[[Reference], bool] = lambda mention: True
-        """In a base, whether a mention could have one of the findings that are looked for there."""
+        self.is_wanted: Wanted = lambda note, reference: True
+        """Which references are being checked."""
         self._host = host
         self._shared: dict[Callable[[Context], Any], Any] = {}
         self._texts: dict[str, str] = {}
+
+    def narrowed(self, is_wanted: Wanted, bases: Sequence[Snapshot] = ()) -> "Context":
+        """Return the same snapshot, for a check of only some of its references."""
+        narrow = copy(self)
+        narrow.is_wanted, narrow.bases = is_wanted, bases
+        return narrow
 
     def shared(self, compute: "Callable[[Context], T]") -> T:
         """`compute(context)`, worked out once for this snapshot: for an index over all the notes."""
@@ -81,6 +95,10 @@ class Context:
             self._texts[path] = decode(self.snapshot.read(path))
         return self._texts[path]
 
+    def prose(self, note: Note) -> Prose:
+        """Return the Markdown of a note's file."""
+        return scan_markdown(self.text(note.path), self.store.documents[note.path].notes[0].body_start)
+
     def parse_like(self, note: Note, path: str, text: str) -> Document | None:
         """Another version of a note's file."""
         return self._host.parse(self.formats[note.format], path, text.encode())
@@ -92,17 +110,6 @@ class Context:
     @cached_property
     def versions(self) -> Versions:
         return Versions(self.history)
-
-    @cached_property
-    def not_code(self) -> set[str]:
-        """The files in which a name does not live on."""
-        return {*self.store.not_code, self.config.baseline}
-
-    @cached_property
-    def vocabulary(self) -> Vocabulary:
-        mentions = (each for note in self.store.notes for each in note.mentions if each.kind != "path")
-        names = {name for each in mentions for name in (*each.value.text.split("\n"), each.package)}
-        return Vocabulary(self.history, names, self.not_code)
 
     @cached_property
     def tracker(self) -> "Tracker":
@@ -121,3 +128,5 @@ class Change(Struct, frozen=True):
     notes_changed: bool
     """Whether a note's file is among them."""
     base: Snapshot
+    suspects: Mapping[str, Collection[str]] = {}
+    """By a note's path, the words of the references that the change writes or gives another lookup."""

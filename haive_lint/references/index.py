@@ -11,7 +11,7 @@ from msgspec import Struct
 from haive_lint.model.note import Note, Passage
 from haive_lint.model.patterns import Pattern, last_name
 from haive_lint.model.reference import Reference
-from haive_lint.references.places import path_in, places_of
+from haive_lint.references.paths.places import path_in, places_of
 
 _PATTERNS = "*"
 

@@ -38,14 +38,21 @@ class Table(Generic[T]):
             used[name] = self._recall(name, compute)
         return used[name]
 
+    def find(self, key: str) -> T | None:
+        """Return the value that is kept under a key, or None."""
+        name = _as_bytes(key)
+        if name not in self._used and name in self._stored:
+            self._used[name] = self._used_before.get(name) or self._decoder.decode(self._stored[name])
+        return self._used.get(name)
+
+    def put(self, key: str, value: T) -> None:
+        self._used[_as_bytes(key)] = value
+
     def __contains__(self, key: str) -> bool:
         name = _as_bytes(key)
         return name in self._used or name in self._stored
 
-    def __len__(self) -> int:
-        return len(self._stored) + len(self._used)
-
-    def additions(self) -> dict[bytes, Raw]:
+    def _additions(self) -> dict[bytes, Raw]:
         added = {}
         for name, value in self._used.copy().items():
             # A value that holds an undecodable file name is computed afresh each run.
@@ -54,13 +61,9 @@ class Table(Generic[T]):
                     added[name] = Raw(msgpack.encode(value))
         return added
 
-    def absorb(self, entries: dict[bytes, Raw]) -> None:
-        self._stored = self._stored | entries
-        self.is_unsaved |= bool(entries)
-
     def trim(self, spare_entries: int) -> None:
         """Keep what was used since the last trim, and the latest of the rest."""
-        added, stored, used = self.additions(), self._stored.copy(), self._used.copy()
+        added, stored, used = self._additions(), self._stored.copy(), self._used.copy()
         self._used_before, self._used = used, {}
         if added:
             unused = [name for name in reversed(stored) if name not in used][:spare_entries]
@@ -86,30 +89,17 @@ class Cache:
     """Named tables in one folder. With no folder, it remembers only while the process lives."""
 
     def __init__(self, folder: Path | None = None, versions: Iterable[str] = ()) -> None:
+        self.is_kept = folder is not None
         self._folder = folder
         self._seed = zlib.crc32(_as_bytes("\n".join(versions)))
         self._tables: dict[str, Table[Any]] = {}
-        self._waiting: dict[str, dict[bytes, Raw]] = {}
         self._lock = threading.Lock()
 
     def table(self, name: str, kind: Any) -> Table[Any]:
         """The table `name`, whose values are of the type `kind`: any type that msgspec can decode."""
         if name not in self._tables:
-            table = Table(kind, self._load(name))
-            table.absorb(self._waiting.pop(name, {}))
-            self._tables.setdefault(name, table)
+            self._tables.setdefault(name, Table(kind, self._load(name)))
         return self._tables[name]
-
-    def additions(self) -> bytes:
-        """What this process has computed, for another's `absorb`."""
-        return msgpack.encode({name: table.additions() for name, table in self._tables.items()})
-
-    def absorb(self, additions: bytes) -> None:
-        for name, entries in msgpack.decode(additions, type=dict[str, dict[bytes, Raw]]).items():
-            if name in self._tables:
-                self._tables[name].absorb(entries)
-            else:
-                self._waiting.setdefault(name, {}).update(entries)
 
     def trim(self, spare_entries: int = SPARE_ENTRIES) -> None:
         with self._lock:

@@ -19,7 +19,8 @@ class CommitGraph:
         """Children come before their parents."""
         self.commits = commits
         self.by_id = {commit.id: commit for commit in commits}
-        self._rank = {commit.id: rank for rank, commit in enumerate(commits)}
+        self.rank = {commit.id: rank for rank, commit in enumerate(commits)}
+        """By id, how many commits come before it in the list."""
         self._routes = lru_cache(_REMEMBERED_ROUTES)(self._find_route)
 
     @cached_property
@@ -33,7 +34,7 @@ class CommitGraph:
 
     def newest(self, commits: Iterable[Commit | None]) -> Commit | None:
         """By their order in history, which clocks may not agree with."""
-        return min(filter(None, commits), key=lambda commit: self._rank[commit.id], default=None)
+        return min(filter(None, commits), key=lambda commit: self.rank[commit.id], default=None)
 
     def last_change(self, commit: Commit, path: str) -> Commit | None:
         """The commit itself or the nearest of its first parents that changed a file."""
@@ -74,7 +75,7 @@ class CommitGraph:
     def _find_route(self, start: str, end: str) -> list[Edge]:
         older, newer = self.by_id[start], self.by_id[end]
         descendants = {older.id}
-        for commit in reversed(self.commits[self._rank[newer.id] : self._rank[older.id]]):
+        for commit in reversed(self.commits[self.rank[newer.id] : self.rank[older.id]]):
             if not descendants.isdisjoint(commit.parents):
                 descendants.add(commit.id)
         edges = []
@@ -87,14 +88,14 @@ class CommitGraph:
     def merge_base(self, one: Commit, other: Commit) -> Commit | None:
         sides = defaultdict(int, {one.id: 1})
         sides[other.id] |= 2
-        waiting = sorted(self._rank[each] for each in sides)
+        waiting = sorted(self.rank[each] for each in sides)
         while waiting:
             commit = self.commits[heapq.heappop(waiting)]
             if sides[commit.id] == 3:
                 return commit
             for parent in commit.parents:
                 if parent not in sides:
-                    heapq.heappush(waiting, self._rank[parent])
+                    heapq.heappush(waiting, self.rank[parent])
                 sides[parent] |= sides[commit.id]
         return None
 

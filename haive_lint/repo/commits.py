@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
+from haive_lint.repo.blobs import SUBMODULE
 from haive_lint.repo.cache import Cache
 from haive_lint.repo.git import Git
 
@@ -12,8 +13,6 @@ Changes = dict[str, tuple[str, str]]
 """Paths from the root, each with its blob before and after. The blob of a missing file is empty."""
 
 _DIFF = ("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--relative")
-SUBMODULE = "submodule"
-"""Stands for a submodule's blob, whichever commit it is at."""
 _BLOBS_BY_MODE = {"000000": "", "160000": SUBMODULE}
 
 

@@ -109,7 +109,7 @@ class Git:
                     contents += self._ask_reader(names[len(contents) :], limit)
             except BaseException:
                 # Half an answer is still in the pipe, and the next caller would take it for its own.
-                self.drop_reader()
+                self._drop_reader()
                 raise
         return contents
 
@@ -123,11 +123,11 @@ class Git:
             yield _content(process.stdout, int(header[-1]), limit) if header and header[-1].isdigit() else None
             if not header:
                 # In a partial clone, git gives up at an object that it may not fetch.
-                self.drop_reader()
+                self._drop_reader()
                 return
 
-    def drop_reader(self) -> None:
-        """Have the next read start a process of its own, as it must after a fork."""
+    def _drop_reader(self) -> None:
+        """Have the next read start a process of its own."""
         vars(self).pop("_object_reader", None)
 
     @cached_property

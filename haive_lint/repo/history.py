@@ -2,50 +2,35 @@
 
 import posixpath
 import sys
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
-from functools import cached_property, lru_cache
-from itertools import takewhile
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any
 
-from haive_lint.model.patterns import Pattern, last_name
+from haive_lint.model.patterns import Pattern
+from haive_lint.repo.blobs import SUBMODULE, Blobs
 from haive_lint.repo.cache import Cache, Table
 from haive_lint.repo.commit_graph import CommitGraph
-from haive_lint.repo.commits import SUBMODULE, Changes, Commit, read_changes, read_commits
-from haive_lint.repo.git import OBJECTS_AT_ONCE, GitError, decode_path
+from haive_lint.repo.commits import Changes, Commit, read_changes, read_commits
+from haive_lint.repo.git import GitError, decode_path
 from haive_lint.repo.listing import commit_snapshot
-from haive_lint.repo.snapshot import Listing, Snapshot, blob_id
-
-T = TypeVar("T")
+from haive_lint.repo.paths import PathIndex
+from haive_lint.repo.snapshot import Listing, Snapshot
 
 SHALLOW = (
     "this clone is shallow, so history is missing and older moves and changes are not seen; "
     "run `git fetch --unshallow` (or set `fetch-depth: 0`)"
 )
-_LACKS_CONTENT = "this clone lacks the content of older files, so some moves and changes are not seen"
-LARGEST_READ = 4_000_000
-_LONGEST_LINK = 4096
-_UNSTORED = "unstored:"
 
 
-class History:
+class History(Blobs):
     """The past of one snapshot. Making one costs nothing: git is asked only when a question needs it."""
 
     def __init__(self, snapshot: Snapshot, cache: Cache) -> None:
-        self.snapshot = snapshot
+        super().__init__(snapshot, cache)
         self.cache = cache
-        self.gaps: list[str] = []
-        """What is missing from it, and so could not be checked."""
         self.remarks: list[str] = []
-        self.lacks_content = False
-        """Whether a file's older content was asked for, and this clone does not hold it."""
-        self._fingerprints: dict[str, str] = {}
-        self._backwards = lru_cache(None)(
-            lambda name: sorted(f"/{path}"[::-1] for path in self.paths_by_name.get(name, ()))
-        )
-        self.removed_names = lru_cache(None)(self._removed_names)
+        self._for_this_request = Cache()
 
     @property
     def available(self) -> bool:
@@ -67,14 +52,10 @@ class History:
         """Where the root lies in the repository. Paths start there, so a cache key that holds one needs it."""
         return self.snapshot.prefix
 
-    def remembered(self, table_name: str, kind: Any, key: str, compute: Callable[[], T]) -> T:
-        """A cached answer that rests on older files. One that a partial clone may answer better later is not kept."""
-        table: Table[T] = self.cache.table(table_name, kind)
-        key = f"{self.prefix} {key}"
-        if self.is_complete or key in table:
-            return table.get(key, compute)
-        answer = compute()
-        return answer if self.lacks_content else table.get(key, lambda: answer)
+    def table(self, name: str, kind: Any) -> Table[Any]:
+        """Return a table for answers about commits. It is not saved in a clone that may gain more history later."""
+        is_final = self.is_complete and not self.is_shallow
+        return (self.cache if is_final else self._for_this_request).table(name, kind)
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -110,6 +91,11 @@ class History:
         """The commits and `head`."""
         return CommitGraph([self.head, *self.commits])
 
+    @cached_property
+    def paths(self) -> PathIndex:
+        """Every file and folder there has been."""
+        return PathIndex(self.graph.touching)
+
     def find(self, prefix: str) -> Commit | None:
         """The one commit in this history whose id starts so."""
         prefix = prefix.strip().lower()
@@ -128,37 +114,6 @@ class History:
     def blob(self, commit: Commit | None, path: str) -> str:
         """Names a file's content for `read` and `fingerprint`. Empty if there is no such file. No commit means now."""
         return self.graph.blob(commit, path) if commit and commit.id else self.current_blob(path)
-
-    def current_blob(self, path: str) -> str:
-        """`blob(head, path)`, with no need for git."""
-        if path in self.snapshot.files:
-            return self.snapshot.files[path] or _UNSTORED + path
-        return SUBMODULE if path in self.snapshot.listing.submodules else ""
-
-    def fingerprint(self, blob: str) -> str:
-        """An id that depends on the content alone, even for a file that git has not stored: fit for a cache key."""
-        if blob.startswith(_UNSTORED) and blob not in self._fingerprints:
-            self._fingerprints[blob] = blob_id(self.read(blob) or b"")
-        return self._fingerprints.get(blob, blob)
-
-    def read(self, blob: str, limit: int = LARGEST_READ + 1) -> bytes | None:
-        """None if there is no such blob, or a partial clone lacks it. It is cut to `limit` bytes."""
-        if blob.startswith(_UNSTORED):
-            try:
-                return self.snapshot.read(blob.removeprefix(_UNSTORED), limit)
-            except OSError:
-                return None
-        if blob == SUBMODULE:
-            return b""
-        return self._stored([blob], limit)[0] if blob else None
-
-    def read_all(self, blobs: Sequence[str], limit: int) -> Iterator[bytes | None]:
-        """The same for many blobs."""
-        for start in range(0, len(blobs), OBJECTS_AT_ONCE):
-            some = blobs[start : start + OBJECTS_AT_ONCE]
-            stored = [blob for blob in some if not blob.startswith((_UNSTORED, SUBMODULE))]
-            contents = dict(zip(stored, self._stored(stored, limit), strict=True)) if stored else {}
-            yield from (contents[blob] if blob in contents else self.read(blob, limit) for blob in some)
 
     def content(self, commit: Commit, path: str) -> bytes | None:
         return self.read(self.blob(commit, path))
@@ -194,70 +149,26 @@ class History:
     def ever_named(self, path: str) -> list[str]:
         """Every file there has been that a path names: itself, those below it, or those that it matches as a glob."""
         if path in self.graph.touching:
-            return [path, *self._ever_below(f"{path}/")]
+            return [path, *self.paths.under(path)]
         pattern = Pattern(path)
         if pattern.is_literal:
-            return self._ever_below(f"{path}/")
-        return list(filter(pattern.covers, self._ever_below(pattern.folder)))
+            return self.paths.under(path)
+        return list(filter(pattern.covers, self.paths.under(pattern.folder[:-1])))
 
     def files_at(self, commit: Commit, path: str) -> Iterator[str]:
         """The files that a file's path, a folder or a glob named at a commit."""
         return (each for each in self.ever_named(path) if self.blob(commit, each))
 
-    def resolve(self, commit: Commit, path: str) -> str:
-        """Where a path led at a commit, through a linked folder. Inside a submodule, that is as far as is known."""
+    def resolve(self, commit: Commit, path: str) -> str | None:
+        """Return where a path led at a commit, or None if it left the root. A path into a submodule ends there."""
+        path = posixpath.normpath(path)
         for end in (at for at, character in enumerate(path) if character == "/"):
-            if blob := self.blob(commit, path[:end]) if path[:end] in self.graph.touching else "":
-                # Only a link can be a file and still have something below it.
-                target = decode_path(self.read(blob, _LONGEST_LINK) or b"")
-                if blob == SUBMODULE:
-                    return path[:end]
-                return posixpath.normpath(posixpath.join(posixpath.dirname(path[:end]), target) + path[end:])
-        return path
-
-    def before(self, commit: Commit, days: int) -> list[Commit]:
-        """A commit and its first parents, back to some days before it was first made."""
-        line = self.graph.first_parents(commit)
-        latest = commit if commit.id else self.graph.by_id[commit.parents[0]]
-        earliest = min(latest.time, latest.authored) - days * 24 * 60 * 60
-        return list(takewhile(lambda each: bool(each.parents) and each.time >= earliest, line))
+            # Only a link or a submodule can have a blob and still have something below it.
+            if path[:end] in self.graph.touching and (blob := self.blob(commit, path[:end])):
+                target = posixpath.join(posixpath.dirname(path[:end]), decode_path(self.read(blob) or b""))
+                path = path[:end] if blob == SUBMODULE else posixpath.normpath(target + path[end:])
+                break
+        return None if path == ".." or path.startswith(("/", "../")) else "" if path == "." else path
 
     def existed(self, commit: Commit, path: str) -> bool:
         return any(self.files_at(commit, path))
-
-    @cached_property
-    def paths_by_name(self) -> dict[str, set[str]]:
-        """Every file and folder there has been, by its own name."""
-        paths: dict[str, set[str]] = defaultdict(set)
-        for path in self.graph.touching:
-            above = path
-            while above and above not in paths[last_name(above)]:
-                paths[last_name(above)].add(above)
-                above = above.rpartition("/")[0]
-        return dict(paths)
-
-    def paths_ending_in(self, ending: str) -> list[str]:
-        """Every file and folder there has been whose path is `ending`, or ends in `/` and that."""
-        backwards, wanted = self._backwards(last_name(ending)), ending.strip("/")[::-1]
-        found = backwards[bisect_left(backwards, f"{wanted}/") : bisect_left(backwards, f"{wanted}0")]
-        return [each[::-1].removeprefix("/") for each in found]
-
-    def _stored(self, blobs: list[str], limit: int) -> list[bytes | None]:
-        assert self.snapshot.git, "only git gives out ids"
-        contents = self.snapshot.git.read_objects(blobs, limit)
-        if None in contents:
-            self.lacks_content = True
-            self.gaps.append(_LACKS_CONTENT)
-        return contents
-
-    def _removed_names(self, commit_id: str, *, with_folders: bool = False) -> frozenset[str]:
-        removed = (path for path, (_, after) in self.graph.by_id[commit_id].changes.items() if not after)
-        return frozenset(name for path in removed for name in (path.split("/") if with_folders else [last_name(path)]))
-
-    def _ever_below(self, folder: str) -> list[str]:
-        paths = self._every_path
-        return paths[bisect_left(paths, folder) : bisect_left(paths, f"{folder[:-1]}0")] if folder else paths
-
-    @cached_property
-    def _every_path(self) -> list[str]:
-        return sorted(self.graph.touching)

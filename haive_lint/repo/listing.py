@@ -29,12 +29,20 @@ def commit_snapshot(git: Git, commit: str | None) -> Snapshot:
 
 def index_snapshot(git: Git) -> Snapshot:
     """What a commit would hold now."""
-    listing = _index_listing(git)
-    files = listing.files
-    if not _EMPTY_BLOBS.isdisjoint(files.values()):
-        only_announced = set(_ask_about_disk(git, "diff-files", "--relative", "--name-only", "--diff-filter=A"))
-        files = {path: blob for path, blob in files.items() if path not in only_announced}
-    return Snapshot(git.root, git, "index", Listing(files, listing.symlinks, listing.submodules), pending_parents(git))
+    return Snapshot(git.root, git, "index", _index_listing(git), pending_parents(git))
+
+
+def staged_listings(git: Git) -> tuple[Listing, Listing]:
+    """Return the files of HEAD and those that a commit would hold now. It is faster than listing each by itself."""
+    options = ("--cached", "-z", "--no-abbrev", "--no-renames", "--relative", "--ita-invisible-in-index")
+    records, head = git.records("diff-index", *options, "HEAD", "--"), _index_listing(git)
+    changes = {path: record[1:].split(" ") for record, path in zip(records[::2], records[1::2], strict=True)}
+    before = _listing(
+        [f"{mode} {blob} 0\t{path}" for path, (mode, _, blob, _, _) in changes.items() if int(mode)], 7, 2
+    )
+    files = {path: blob for path, blob in head.files.items() if path not in changes} | dict(before.files)
+    symlinks, submodules = head.symlinks.difference(changes), head.submodules.difference(changes)
+    return Listing(files, symlinks | before.symlinks, submodules | before.submodules), head
 
 
 def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = True) -> Snapshot:
@@ -102,7 +110,11 @@ def _commit_listing(git: Git, commit_id: str) -> Listing:
 
 
 def _index_listing(git: Git) -> Listing:
-    return _listing(git.records("ls-files", "-z", "--stage"), blob_at=7, after_blob=2)
+    listing = _listing(git.records("ls-files", "-z", "--stage"), blob_at=7, after_blob=2)
+    if _EMPTY_BLOBS.isdisjoint(listing.files.values()):
+        return listing
+    only_announced = set(_ask_about_disk(git, "diff-files", "--relative", "--name-only", "--diff-filter=A"))
+    return listing._replace(files={path: blob for path, blob in listing.files.items() if path not in only_announced})
 
 
 def _listing(records: list[str], blob_at: int, after_blob: int = 0) -> Listing:

@@ -7,10 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal
-
-from msgspec import Struct
-from msgspec.structs import replace
+from typing import Literal, NamedTuple
 
 from haive_lint.model.patterns import Pattern
 from haive_lint.repo.git import Git
@@ -22,7 +19,7 @@ PathKind = Literal["file", "folder", "missing", "outside", "submodule"]
 _MOST_LINK_HOPS = 40
 
 
-class Listing(Struct, frozen=True):
+class Listing(NamedTuple):
     files: Mapping[str, str]
     """Each file and symlink with git's blob id, which is empty where the content is not known to be git's."""
     symlinks: frozenset[str] = frozenset()
@@ -140,17 +137,17 @@ class Snapshot:
         return self._ignore_rules.cover(self.prefix + posixpath.normpath(path), as_file)
 
     def changed_from(self, other: "Snapshot") -> frozenset[str]:
-        """The paths that were added or removed, or whose content may differ."""
-        theirs = other.files
+        """Return the paths that were added or removed, or whose content may differ."""
+        theirs, relinked = other.files, self.listing.symlinks ^ other.listing.symlinks
         differing = [path for path, blob in self.files.items() if not blob or theirs.get(path) != blob]
         submodules = self.listing.submodules ^ other.listing.submodules
-        return frozenset((*differing, *(theirs.keys() - self.files.keys()), *submodules))
+        return frozenset((*differing, *(theirs.keys() - self.files.keys()), *submodules, *relinked))
 
     def with_changes(self, changes: Mapping[str, bytes | None]) -> "Snapshot":
         """This snapshot with some files replaced, added or (for None) removed. Nothing is written."""
         written = {path: content for path, content in changes.items() if content is not None}
         files = {path: blob for path, blob in self.files.items() if path not in changes} | dict.fromkeys(written, "")
-        listing = replace(self.listing, files=files, symlinks=self.listing.symlinks - changes.keys())
+        listing = self.listing._replace(files=files, symlinks=self.listing.symlinks - changes.keys())
         changed = Snapshot(self.root, self.git, self.source, listing, self.commits, {**self._overlay, **written})
         changed._from_disk = self._from_disk
         return changed
@@ -167,8 +164,8 @@ class Snapshot:
             for path in self.git.records("ls-files", "-z", "-o", "--ignored", "--exclude-standard", "--", *unlisted):
                 saved.pop(path, None)
         changed = self.with_changes(saved)
-        changed.listing = replace(
-            changed.listing, untracked=self.listing.untracked | (saved.keys() - self.files.keys())
+        changed.listing = changed.listing._replace(
+            untracked=self.listing.untracked | (saved.keys() - self.files.keys())
         )
         return changed
 

@@ -1,6 +1,6 @@
 """The interface of a rule, built in or not. Each module of this package is one rule, with a `RULE`."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 
@@ -43,8 +43,6 @@ class Rule(Struct, frozen=True, kw_only=True):
     examples: tuple[Example, ...]
     check: Callable[[Note, Context], Iterable[Problem | Skip]] | None = None
     """Finds problems in one note. Faults that a reader filed under this rule's name are added to them."""
-    prepare: Callable[[Sequence[Note], Context], None] | None = None
-    """Called before `check` goes over the whole of some notes, for work that is cheaper in bulk. It only saves time."""
     advise: Callable[[Problem, Note, Context], Problem] | None = None
     """Adds what is costly to work out, such as suggestions and a fix. Called only for problems that are shown."""
     applies: Callable[[Note], bool] = is_live
@@ -52,7 +50,5 @@ class Rule(Struct, frozen=True, kw_only=True):
     """Whether a change to other files could give this note a new problem. It only saves time."""
     affected_by_edit: Callable[[Note, Change, Context], bool] | None = None
     """The same, for a change that edits the note's own file too."""
-    parses_code: bool = False
-    """Its work is slow and cached, so a first run does it on another core."""
     calendar: bool = False
     """Its verdict depends on the date, so no change is blamed for it."""

@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from haive_lint.formats.haive.samples import memory
 from haive_lint.model.note import Note
 from haive_lint.model.problem import Problem, Skip
-from haive_lint.references.anchors import has_symbols, when_anchored_code_changes
 from haive_lint.references.context import Context
-from haive_lint.references.drift.anchored import has_drifted, last_change
-from haive_lint.references.drift.reviews import last_review
+from haive_lint.references.paths.anchors import has_symbols
+from haive_lint.references.reviews.anchor_drift import has_drifted, last_change
+from haive_lint.references.reviews.last_review import last_review
+from haive_lint.references.verdict.levels import has_suspects
 from haive_lint.rules import Example, Rule
 
 
@@ -54,7 +55,6 @@ RULE = Rule(
     ),
     check=check,
     advise=advise,
-    parses_code=True,
     applies=has_symbols,
-    affected=when_anchored_code_changes,
+    affected=has_suspects,
 )

@@ -1,10 +1,9 @@
 from functools import partial
 
 from haive_lint.formats.haive.samples import memory
-from haive_lint.references.anchor_repairs import advise_on_anchor
-from haive_lint.references.anchors import is_checked
-from haive_lint.references.losses import problems_in
-from haive_lint.references.suspects import could_break
+from haive_lint.references.paths.anchors import is_checked
+from haive_lint.references.verdict.anchor_repairs import advise_on_anchor
+from haive_lint.references.verdict.levels import has_suspects, problems_in
 from haive_lint.rules import Example, Rule
 
 _CODE = "def calc_tax(amount):\n    return round(amount * 0.2, 2)\n"
@@ -32,5 +31,5 @@ RULE = Rule(
     check=partial(problems_in, rule="anchor-path"),
     advise=advise_on_anchor,
     applies=is_checked,
-    affected=partial(could_break, rule="anchor-path"),
+    affected=has_suspects,
 )

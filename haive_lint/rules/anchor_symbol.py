@@ -1,27 +1,10 @@
 from functools import partial
 
-from msgspec.structs import replace
-
 from haive_lint.formats.haive.samples import memory
-from haive_lint.model.note import Note
-from haive_lint.model.problem import Problem
-from haive_lint.references.anchored_symbols import follow_anchored, locate_anchored
-from haive_lint.references.anchors import has_symbols
-from haive_lint.references.context import Context
-from haive_lint.references.losses import loss_at, problems_in
-from haive_lint.references.repairs import with_repair
-from haive_lint.references.suspects import could_break
+from haive_lint.references.paths.anchors import has_symbols
+from haive_lint.references.verdict.levels import has_suspects, problems_in
+from haive_lint.references.verdict.repairs import advise
 from haive_lint.rules import Example, Rule
-
-
-def _advise(problem: Problem, note: Note, context: Context) -> Problem:
-    loss = loss_at(problem.span, note, context)
-    assert loss
-    loss = locate_anchored(loss, context)
-    if not loss.missing.paths and not context.history.is_shallow:
-        problem = replace(problem, message=problem.message.replace("` is no longer ", "` is not "))
-    return with_repair(problem, loss, follow_anchored(loss, context), context)
-
 
 _CODE = "def calc_tax(amount):\n    return round(amount * 0.2, 2)\n"
 _GOOD = {"src/tax.py": _CODE, **memory("anchor:\n  paths: [src/tax.py]\n  symbols: [calc_tax]")}
@@ -52,8 +35,7 @@ RULE = Rule(
         ),
     ),
     check=partial(problems_in, rule="anchor-symbol"),
-    advise=_advise,
-    parses_code=True,
+    advise=advise,
     applies=has_symbols,
-    affected=partial(could_break, rule="anchor-symbol"),
+    affected=has_suspects,
 )

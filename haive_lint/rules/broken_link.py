@@ -2,9 +2,8 @@ from functools import partial
 
 from haive_lint.formats.haive.samples import OTHER_ID, memory, memory_path
 from haive_lint.model.note import is_current, is_live
-from haive_lint.references.losses import problems_in
-from haive_lint.references.repairs import advise
-from haive_lint.references.suspects import could_break
+from haive_lint.references.verdict.levels import has_suspects, problems_in
+from haive_lint.references.verdict.repairs import advise
 from haive_lint.rules import Example, Rule
 
 _GUIDE = "# Releases\n\nTag the commit, then push the tag.\n"
@@ -34,5 +33,5 @@ RULE = Rule(
     check=partial(problems_in, rule="broken-link"),
     advise=advise,
     applies=lambda note: bool(note.links) and (is_current(note) if note.instruction else is_live(note)),
-    affected=partial(could_break, rule="broken-link"),
+    affected=has_suspects,
 )

@@ -1,42 +1,52 @@
-from collections.abc import Iterator
-from functools import partial
-
-from msgspec.structs import replace
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from haive_lint.model.note import Note, is_current
 from haive_lint.model.problem import Problem, Skip
+from haive_lint.model.reference import Reference
 from haive_lint.model.regexes import regex
 from haive_lint.references.context import Context
-from haive_lint.references.losses import as_problem, losses_in, prepare_names
-from haive_lint.references.repairs import advise
-from haive_lint.references.suspects import could_break
+from haive_lint.references.kind import Loss
+from haive_lint.references.verdict.levels import as_problem, has_suspects
+from haive_lint.references.verdict.losses import losses_in
+from haive_lint.references.verdict.repairs import advise
 from haive_lint.rules import Example, Rule
+from haive_lint.syntax.edits import line_start
 
-_JOINT = regex(r"::|[:#.]")
+_JOINT, _SPACE = regex(r"::|[:#.]"), regex(" ++")
 
 
 def check(note: Note, context: Context) -> Iterator[Problem | Skip]:
+    """Report each fault once, though several references may share it."""
+    verdicts = list(losses_in(note, context, "dead-reference"))
+    yield from (each for each in verdicts if isinstance(each, Skip))
+    if lost := [each for each in verdicts if isinstance(each, Loss)]:
+        # If only some references are being checked, a neighbour's older loss may account for theirs.
+        verdicts = list(losses_in(note, _with_neighbours(lost, context), "dead-reference"))
+    losses = (each for each in verdicts if isinstance(each, Loss))
     reported_to = -1
     dead_branches: tuple[str, ...] = ()
-    dead_commands = set()
-    for loss in losses_in(note, context, "dead-reference"):
-        if isinstance(loss, Skip):
-            yield loss
-            continue
+    for loss in sorted(losses, key=lambda each: (each.value.span.start, each.kind.follow is None)):
         span, is_entry = loss.value.span, loss.reference.form == "entry"
         if span.start <= reported_to or (is_entry and loss.missing.paths[0].startswith(dead_branches)):
             continue
-        if loss.reference.kind == "subcommand":
-            if loss.reference.folder in dead_commands:
-                continue
-            dead_commands.add(loss.value.text)
-        # A name right behind a lost one, as in `a.py::total` or `Tax.total`, is the same loss.
-        joint = _JOINT.match(context.text(note.path), span.end)
+        # A name right behind a lost one, as in `a.py::total`, `Tax.total` or `shop cloud sync`, is the same loss.
+        joint = (_SPACE if loss.reference.kind == "subcommand" else _JOINT).match(context.text(note.path), span.end)
         reported_to = joint.end() if joint else span.end - 1
         if is_entry:
             dead_branches += (f"{loss.missing.paths[0]}/",)
-        is_error = note.instruction and loss.reference.kind == "path"
-        yield replace(as_problem(loss), severity="error" if is_error else None)
+        yield as_problem(loss, context)
+
+
+def _with_neighbours(losses: Sequence[Loss[Any]], context: Context) -> Context:
+    text, has_entries = context.text(losses[0].note.path), any(loss.reference.form == "entry" for loss in losses)
+    lines = {line_start(text, loss.value.span.start) for loss in losses}
+
+    def is_wanted(note: Note, reference: Reference) -> bool:
+        is_near = (has_entries and reference.form == "entry") or line_start(text, reference.value.span.start) in lines
+        return is_near or context.is_wanted(note, reference)
+
+    return context.narrowed(is_wanted, context.bases)
 
 
 _TAX = "def {}(order):\n    return round(order.amount * order.rate, 2)\n"
@@ -75,9 +85,8 @@ RULE = Rule(
             fixed={"AGENTS.md": "Run `make check` first.\n"},
         ),
     ),
-    prepare=prepare_names,
     check=check,
     advise=advise,
     applies=lambda note: bool(note.mentions) and is_current(note),
-    affected=partial(could_break, rule="dead-reference"),
+    affected=has_suspects,
 )

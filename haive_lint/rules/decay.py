@@ -3,8 +3,8 @@ from collections.abc import Iterator
 from haive_lint.formats.haive.samples import memory
 from haive_lint.model.note import Note, is_current
 from haive_lint.model.problem import Problem
-from haive_lint.references.age import is_decayed, last_attended
 from haive_lint.references.context import Context
+from haive_lint.references.reviews.age import is_decayed, last_attended
 from haive_lint.rules import Example, Rule
 
 

@@ -5,12 +5,10 @@ from msgspec.structs import replace
 from haive_lint.model.fix import Edit, Fix
 from haive_lint.model.note import Note, is_live
 from haive_lint.model.problem import Problem
-from haive_lint.references.anchors import exists
 from haive_lint.references.context import Context
-from haive_lint.references.losses import problems_in
-from haive_lint.references.places import is_template
-from haive_lint.references.repairs import advise
-from haive_lint.references.suspects import could_break
+from haive_lint.references.paths.places import is_template
+from haive_lint.references.verdict.levels import has_suspects, problems_in
+from haive_lint.references.verdict.repairs import advise
 from haive_lint.rules import Example, Rule
 
 _RULE_FILE = ".cursor/rules/api.mdc"
@@ -18,7 +16,7 @@ _RULE_FILE = ".cursor/rules/api.mdc"
 
 def advise_on_glob(problem: Problem, note: Note, context: Context) -> Problem:
     glob = problem.subject
-    if note.globs_at_any_depth or "/" in glob or not exists(f"{note.base}**/{glob}", context.snapshot):
+    if note.globs_at_any_depth or "/" in glob or not context.tree.exists(f"{note.base}**/{glob}"):
         return advise(problem, note, context)
     fix = Fix(f"write `**/{glob}`", (Edit(note.path, problem.span, f"**/{glob}"),), safe=True)
     return replace(problem, help="in Cursor, a glob with no `/` matches only in the top folder", fix=fix)
@@ -46,5 +44,5 @@ RULE = Rule(
     check=partial(problems_in, rule="empty-glob"),
     advise=advise_on_glob,
     applies=lambda note: is_live(note) and bool(note.load_globs) and not is_template(note),
-    affected=partial(could_break, rule="empty-glob"),
+    affected=has_suspects,
 )

@@ -12,10 +12,10 @@ from haive_lint.model.note import Note
 from haive_lint.model.patterns import joined, last_name, respelt
 from haive_lint.model.problem import Problem, Suggestion
 from haive_lint.model.reference import Reference
-from haive_lint.references.anchors import why_unseen
 from haive_lint.references.context import Change, Context
-from haive_lint.references.losses import loss_of
-from haive_lint.references.places import is_followed, is_template
+from haive_lint.references.paths.anchors import why_unseen
+from haive_lint.references.paths.places import is_followed, is_template
+from haive_lint.references.verdict.losses import loss_of
 from haive_lint.rules import Example, Rule
 
 _header_problems = lazily("haive_lint.formats.instructions.headers", "header_problems")

@@ -1,9 +1,8 @@
 from functools import partial
 
 from haive_lint.model.note import is_current
-from haive_lint.references.losses import problems_in
-from haive_lint.references.repairs import advise
-from haive_lint.references.suspects import could_break
+from haive_lint.references.verdict.levels import has_suspects, problems_in
+from haive_lint.references.verdict.repairs import advise
 from haive_lint.rules import Example, Rule
 
 _CRATES = {f"crates/{name}/Cargo.toml": "" for name in ("api", "db", "mail")}
@@ -31,5 +30,5 @@ RULE = Rule(
     check=partial(problems_in, rule="stale-list"),
     advise=advise,
     applies=lambda note: bool(note.mentions) and is_current(note),
-    affected=partial(could_break, rule="stale-list"),
+    affected=has_suspects,
 )

@@ -4,7 +4,7 @@ from haive_lint.formats.haive.samples import memory
 from haive_lint.model.note import Note, is_current
 from haive_lint.model.problem import Problem
 from haive_lint.references.context import Context
-from haive_lint.references.losses import broken_anchors
+from haive_lint.references.verdict.losses import broken_anchors
 from haive_lint.rules import Example, Rule, when_it_changes
 
 

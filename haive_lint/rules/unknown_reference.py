@@ -1,6 +1,6 @@
 from haive_lint.model.note import is_current
-from haive_lint.references.places import is_template
-from haive_lint.references.unknown import unknown_in
+from haive_lint.references.paths.places import is_template
+from haive_lint.references.verdict.unknown import unknown_in
 from haive_lint.rules import Example, Rule, when_it_changes
 
 RULE = Rule(

@@ -10,11 +10,12 @@ from msgspec import Struct
 from haive_lint.model.patterns import last_name
 from haive_lint.model.regexes import regex
 from haive_lint.model.wording import counted, first_few
+from haive_lint.ranking.bearing import FORM_WEIGHTS
+from haive_lint.ranking.passage_words import Described, Rarity, mentions_in
 from haive_lint.references.context import Context
-from haive_lint.references.drift.bearing import FORM_WEIGHTS
-from haive_lint.references.drift.passage_words import Described, Rarity, mentions_in
-from haive_lint.references.drift.passages import commits_after, paths_named, places_in_history
+from haive_lint.references.lookups import Lookups
 from haive_lint.repo.commits import Commit
+from haive_lint.staleness.drift import commits_after, paths_named, places_in_history
 from haive_lint.symbols.roles import is_peripheral
 from haive_lint.symbols.words import is_code, names_in
 
@@ -105,9 +106,9 @@ class Beneath:
         context, note = self._context, passage.note
         mentions = (each for each in mentions_in(passage.passage, note) if each.kind in ("path", "symbol"))
         telling = (each for each in mentions if _IS_TELLING.search(each.value.text))
-        unknown = [
-            each.value.text for each in telling if context.resolvers[each.kind].resolve(each, note, context) == "absent"
-        ]
+        lookups = context.shared(Lookups)
+        claims = filter(None, (lookups.claim(each, note) for each in telling))
+        unknown = [claim.value.text for claim in claims if lookups.now(claim).is_false]
         if not (names := list(dict.fromkeys(unknown))):
             return None
         return Sign(

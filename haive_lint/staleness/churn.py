@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from haive_lint.model.note import Note
 from haive_lint.references.context import Context
-from haive_lint.references.drift.passages import commits_after, places_in_history
-from haive_lint.references.drift.reviews import last_review
+from haive_lint.references.reviews.last_review import last_review
 from haive_lint.repo.commits import Commit
+from haive_lint.staleness.drift import commits_after, places_in_history
 
 _MOST_FILES_COMPARED = 200
 _MOST_COMMITS_NAMED = 3
@@ -69,5 +69,5 @@ class Churns:
         return lines - (old & new).total(), lines
 
     def _lines(self, blob: str) -> Counter[bytes]:
-        content = self._history.read(blob, _LARGEST_COMPARED) or b""
+        content = (self._history.read(blob) or b"")[:_LARGEST_COMPARED]
         return Counter(filter(None, map(bytes.strip, content.splitlines())))

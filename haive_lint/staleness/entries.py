@@ -10,12 +10,12 @@ from haive_lint.model.finding import Finding, Result
 from haive_lint.model.note import Note, Passage, is_current
 from haive_lint.model.text import Lines
 from haive_lint.model.wording import counted
-from haive_lint.references.age import last_attended
-from haive_lint.references.anchors import ANCHOR_RULES
 from haive_lint.references.context import Context
 from haive_lint.references.copies import copies_of
-from haive_lint.references.drift.anchored import last_change
-from haive_lint.references.drift.reviews import last_review
+from haive_lint.references.paths.anchors import ANCHOR_RULES
+from haive_lint.references.reviews.age import last_attended
+from haive_lint.references.reviews.anchor_drift import last_change
+from haive_lint.references.reviews.last_review import last_review
 from haive_lint.staleness.churn import Churns
 from haive_lint.staleness.codeowners import CodeOwners
 from haive_lint.staleness.model import Entry, Excerpt, Review, State

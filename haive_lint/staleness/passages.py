@@ -15,13 +15,13 @@ from haive_lint.model.note import Note, Passage
 from haive_lint.model.problem import Problem
 from haive_lint.model.text import Span
 from haive_lint.model.wording import counted
+from haive_lint.ranking.bearing import is_described
+from haive_lint.ranking.passage_words import Described, described
 from haive_lint.references.context import Context
-from haive_lint.references.drift.bearing import is_described
-from haive_lint.references.drift.passage_words import Described, described
-from haive_lint.references.drift.passages import commits_behind, drifted_passages
-from haive_lint.references.drift.reviews import last_review_of
+from haive_lint.references.reviews.last_review import last_review_of
 from haive_lint.repo.commits import Commit
 from haive_lint.staleness.beneath import Beneath, Sign
+from haive_lint.staleness.drift import commits_behind, drifted_passages
 from haive_lint.staleness.model import Excerpt, Review
 from haive_lint.syntax.directives import without_directives
 from haive_lint.syntax.passages import MOST_LINES, line_range, says_nothing

@@ -7,9 +7,9 @@ from math import log2
 from haive_lint.model.finding import Finding
 from haive_lint.model.note import Note
 from haive_lint.model.wording import counted
-from haive_lint.references.age import expiry_in_words
 from haive_lint.references.context import Context
-from haive_lint.references.losses import broken_anchors
+from haive_lint.references.reviews.age import expiry_in_words
+from haive_lint.references.verdict.losses import broken_anchors
 from haive_lint.staleness.churn import Churn
 from haive_lint.staleness.model import Review
 from haive_lint.staleness.passages import PASSAGE_DRIFT

@@ -6,15 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from fnmatch import fnmatchcase
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from haive_lint.model.regexes import regex
-from haive_lint.model.text import BOM, LINE_END, Span
-from haive_lint.repo.history import LARGEST_READ
-from haive_lint.syntax.decoding import legible
-from haive_lint.syntax.tree import Mapping, Node, as_data, as_value, as_values, find
-from haive_lint.syntax.yaml import YamlError, parse_yaml
+from haive_lint.repo.blobs import LARGEST_READ
+from haive_lint.syntax.decoding import as_source, legible
 
 _MAKE_RULE = regex(r"(?P<targets>[^\s:=#][^:=#]*+)::?+(?!=)(?P<needs>[^#]*+)")
 _MAKE_INCLUDE = regex(r"^[-s]?include[ \t]++([^#\n]*+)", re.MULTILINE)
@@ -30,7 +26,7 @@ _BINARIES = {
 }
 
 
-class Manifest(Struct, frozen=True):
+class Manifest(NamedTuple):
     commands: dict[str, str] = {}
     """What each name runs."""
     patterns: tuple[str, ...] = ()
@@ -62,12 +58,14 @@ def runner_of(path: str) -> str | None:
     return "task" if name.startswith("taskfile.") and name.endswith((".yml", ".yaml")) else None
 
 
-def read_manifest(runner: str, data: bytes | None) -> Manifest:
+def is_runner_file(path: str) -> bool:
+    return runner_of(path) is not None
+
+
+def read_manifest(path: str, content: bytes, runner: str) -> Manifest:
     """A file that can't be read may run anything, so nothing is called gone because of it."""
-    if data is None:
-        return UNREADABLE
     try:
-        return _READERS[runner](manifest_text(data))
+        return _READERS[runner](manifest_text(content))
     except ValueError:
         return UNREADABLE
 
@@ -76,7 +74,7 @@ def manifest_text(data: bytes) -> str:
     """Raises ValueError for a file so large that only its start was read."""
     if len(data) > LARGEST_READ:
         raise ValueError("the file is too large")
-    return LINE_END.sub("\n", legible(data).removeprefix(BOM))
+    return as_source(legible(data).encode())
 
 
 def _read_package(text: str) -> Manifest:
@@ -147,30 +145,10 @@ def _recipes(text: str, heading: re.Pattern[str]) -> dict[str, str]:
 
 
 def _read_taskfile(text: str) -> Manifest:
-    try:
-        root = parse_yaml(text, Span(0, len(text)))
-    except YamlError:
-        return UNREADABLE
-    tasks, includes = find(root, "tasks"), find(root, "includes")
-    commands = {}
-    patterns: list[str] = []
-    flattened: list[str] = []
-    for entry in includes.entries if isinstance(includes, Mapping) else ():
-        patterns += (f"{name}:*" for name in (entry.key.text, *_aliases(entry.value)))
-        flatten, file = as_value(find(entry.value, "flatten")), as_value(find(entry.value, "taskfile"))
-        if flatten and file:
-            flattened += (file.text, f"{file.text}/[Tt]askfile.y*ml")
-    for task in tasks.entries if isinstance(tasks, Mapping) else ():
-        settings = as_data(task.value)
-        if isinstance(settings, dict):
-            settings = {key: value for key, value in settings.items() if key not in ("aliases", "desc", "summary")}
-        commands[task.key.text] = str(settings).replace(".TASK", task.key.text)
-        patterns += (task.key.text, *_aliases(task.value))
-    return Manifest(commands, tuple(patterns), tuple(flattened))
+    # A hook imports this module for `is_runner_file`, and seldom needs the YAML parser.
+    from haive_lint.symbols.taskfiles import read_taskfile
 
-
-def _aliases(node: Node) -> list[str]:
-    return [alias.text for alias in as_values(find(node, "aliases"))]
+    return read_taskfile(text)
 
 
 _READERS: dict[str, Callable[[str], Manifest]] = {

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
-
-from msgspec import Struct
 
 from haive_lint.model.patterns import last_name
 from haive_lint.model.regexes import regex
@@ -28,38 +27,42 @@ _PINS = {
 _ALIASES = {"nodejs": "node", "golang": "go"}
 
 
-class Facts(Struct, frozen=True):
-    programs: tuple[str, ...] = ()
-    """The commands that installing it gives."""
-    versions: dict[str, str] = {}
-    """Each tool and dependency by its lower-case name, with the lowest version that is asked for, if any is.
-
-    An upper bound is under a name such as `python below`.
-    """
-
-
 def is_manifest(path: str) -> bool:
     name = last_name(path)
     return (name in _READERS or name in _PINS) and "node_modules/" not in path
 
 
-def read_facts(path: str, data: bytes) -> Facts | None:
-    """None if the file can't be read."""
+def versions(path: str, content: bytes) -> dict[str, tuple[str, str]] | None:
+    """Return each tool and dependency by its lower-case name, or None if the file can't be parsed.
+
+    Each has the lowest version that is asked for and the one that it must stay below. Either may be empty.
+    """
+    said = _read(last_name(path), content)
+    return (
+        None if said is None else {_ALIASES.get(tool, tool.lower()): _range(asked) for tool, asked in said[1].items()}
+    )
+
+
+def programs(path: str, content: bytes) -> dict[str, bool] | None:
+    """Return the commands that installing a project gives, or None if the file can't be parsed."""
+    said = _read(last_name(path), content)
+    return None if said is None else dict.fromkeys(said[0], True)
+
+
+@lru_cache(maxsize=512)
+def _read(name: str, content: bytes) -> tuple[list[str], dict[str, object]] | None:
     try:
-        name, text = last_name(path), manifest_text(data)
-        programs, wanted = ((), {_PINS[name]: re.sub("#.*", "", text)}) if name in _PINS else _READERS[name](text)
-        versions = {_ALIASES.get(tool, tool.lower()): _lowest(asked) for tool, asked in wanted.items()}
-        bounds = {f"{tool.lower()} below": _BOUND.search(str(asked)) for tool, asked in wanted.items()}
-        return Facts(tuple(map(str, programs)), versions | {key: each[1] for key, each in bounds.items() if each})
+        text = manifest_text(content)
+        commands, wanted = ((), {_PINS[name]: re.sub("#.*", "", text)}) if name in _PINS else _READERS[name](text)
+        return list(map(str, commands)), dict(wanted)
     except (ValueError, TypeError, AttributeError, KeyError, RecursionError):
         return None
 
 
-def _lowest(asked: object) -> str:
-    if isinstance(asked, dict):
-        asked = asked.get("version", "")
-    match = _VERSION.search(re.sub(r"[<!]=?\s*+[\d.*]++", "", str(asked)))
-    return match[0] if match else ""
+def _range(asked: object) -> tuple[str, str]:
+    written = str(asked.get("version", "") if isinstance(asked, dict) else asked)
+    lowest, bound = _VERSION.search(re.sub(r"[<!]=?\s*+[\d.*]++", "", written)), _BOUND.search(written)
+    return lowest[0] if lowest else "", bound[1] if bound else ""
 
 
 def _toml(text: str) -> dict[str, Any]:

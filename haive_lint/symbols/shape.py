@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span
 from haive_lint.repo.history import History
+from haive_lint.symbols.definitions import is_meant
 from haive_lint.symbols.languages import Language, language_of
 from haive_lint.symbols.local_variables import numbered_locals
 from haive_lint.symbols.names import has_word, read_symbol
 from haive_lint.symbols.normal_form import tokens
 from haive_lint.symbols.outline import Definition, find_definitions, parse, span_of
-from haive_lint.symbols.sources import Sources, is_meant
+from haive_lint.symbols.sources import Sources
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

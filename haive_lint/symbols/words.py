@@ -39,6 +39,11 @@ def words_in(code: bytes, limit: int | None = LARGEST_SEARCHED) -> list[bytes]:
     return [] if b"\0" in code[:limit] else code[:limit].translate(_SEPARATORS).split()
 
 
+@lru_cache(maxsize=8)
+def words_of(code: bytes) -> frozenset[bytes]:
+    return frozenset(words_in(code))
+
+
 def holds_word(code: bytes, word: str) -> bool:
     """Whether `words_in` would give it."""
     wanted = word.encode()
@@ -54,6 +59,25 @@ def code_lines_with(code: bytes, text: str) -> Iterator[bytes]:
     wanted = text.encode()
     lines = _lines_with(_without_docstrings(code), wanted) if wanted in code else ()
     return (_COMMENT.sub(b"", line) for line in lines)
+
+
+def has_name(path: str, code: bytes, name: str) -> bool:
+    """Tell whether a name, or a phrase such as `--dry-run`, stands whole in a file and outside its comments."""
+    joining = rb"\w" if name.isidentifier() else rb"\w-"
+    wanted = name.encode()
+    return any(_stands_whole(line, wanted, joining) for line in code_lines_with(code, name))
+
+
+def has_match(path: str, code: bytes, pattern: str, word: str) -> bool:
+    """Tell whether a line that has a word matches a pattern, outside its comments."""
+    return any(
+        re.search(pattern.replace("WORD", re.escape(word)).encode(), line) for line in code_lines_with(code, word)
+    )
+
+
+def has_word_anywhere(path: str, code: bytes, word: str) -> bool:
+    """Tell whether a file of any sort has a word, if only in a comment."""
+    return holds_word(code, word)
 
 
 def parts_of(phrase: str) -> list[str]:
@@ -88,6 +112,15 @@ def _stem(part: str) -> str:
     return _ENDING.sub("", part.lower())
 
 
+def _stands_whole(line: bytes, text: bytes, joining: bytes) -> bool:
+    """The pattern leaves the text out, so that it is compiled once and not for each name."""
+    joins, at = re.compile(b"[%b]" % joining).match, line.find(text)
+    while at != -1 and ((at and joins(line, at - 1)) or joins(line, at + len(text))):
+        at = line.find(text, at + 1)
+    return at != -1
+
+
+@lru_cache(maxsize=8)
 def _without_docstrings(code: bytes) -> bytes:
     code = code[:LARGEST_SEARCHED].replace(b"\r", b"\n")
     return _DOCSTRING.sub(b"\n", code) if b'"""' in code else code

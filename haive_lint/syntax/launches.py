@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from haive_lint.model.reference import DeclaredForm, Reference, Start
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, Value, matched
+from haive_lint.syntax.path_words import PathDetails
 from haive_lint.syntax.shell import Command, commands_of
 
 _STARTS: dict[Start, str] = {
@@ -24,8 +25,9 @@ _FILLER = "\ue000"
 _PATH = regex(r"[\w.][\w\u0300-\u036f.@+ /-]*+")
 _SCRIPT = regex(r"\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|go)$")
 _INTERPRETER = regex(r"(?:ba|z)?sh|python[\d.]*+|node|tsx|ruby|perl|php|pwsh|bun|deno|uv|go")
+# What follows `||` runs if a command fails. Anything but a failing exit makes up for that.
+_CARRIES_ON = regex(r"\|\|(?![^|]*?\b(?:exit [1-9]|false\b))|;\s*+(?:true|exit 0)\b")
 _SHELLS = ("sh", "bash", "dash", "zsh")
-_MOVES_IT = ("--directory", "--cwd", "-C")
 
 
 def paths_behind_variables(text: str, span: Span) -> Iterator[Reference]:
@@ -34,18 +36,19 @@ def paths_behind_variables(text: str, span: Span) -> Iterator[Reference]:
         yield Reference("path", matched(match, "path"), "argument", start=_start_of(match))
 
 
-def paths_in_command(line: str) -> Iterator[Reference]:
-    """Of a shell's command line. The spans count in that line."""
+def paths_in_command(line: str, is_guarded: bool = False) -> Iterator[Reference]:
+    """Of a shell's command line. The spans count in that line. A guarded line goes on if a file is missing."""
     filled, starts = _filled(line)
     commands = commands_of(filled)
-    is_guarded = any(command.program in ("[", "[[", "test", "if") for command in commands)
+    is_guarded = is_guarded or any(command.program in ("[", "[[", "test", "if") for command in commands)
     for command in commands:
+        is_optional = is_guarded or bool(_CARRIES_ON.search(line, command.words[:3][-1].span.end))
         if _runs_a_line([word.text for word in command.words]):
             inner = command.words[2]
-            found = paths_in_command(inner.span.of(line))
+            found = paths_in_command(inner.span.of(line), is_optional)
             yield from (replace(each, value=_moved(each.value, inner.span.start)) for each in found)
         else:
-            yield from _paths(command, starts, is_guarded)
+            yield from _paths(command, starts, is_optional)
 
 
 def paths_in_words(words: Sequence[str], folder: str) -> Iterator[tuple[int, Reference]]:
@@ -55,7 +58,7 @@ def paths_in_words(words: Sequence[str], folder: str) -> Iterator[tuple[int, Ref
         return
     filled, starts = _filled("\0".join(word.replace("\0", "\ufffd") for word in words))
     values = [matched(word) for word in re.finditer(r"(?<![^\0])[^\0]*+", filled)]
-    for each in _paths(Command(values, _filled(folder)[0]), starts, is_guarded=False):
+    for each in _paths(Command(values, _filled(folder)[0]), starts, is_optional=False):
         number = bisect_right(values, each.value.span.start, key=lambda word: word.span.start) - 1
         yield number, replace(each, value=_moved(each.value, -values[number].span.start))
 
@@ -65,17 +68,21 @@ def _runs_a_line(words: Sequence[str]) -> bool:
     return len(words) > 2 and words[0].rpartition("/")[2] in _SHELLS and words[1] in ("-c", "-lc")
 
 
-def _paths(command: Command, starts: dict[int, Start], is_guarded: bool) -> Iterator[Reference]:
-    folder = command.folder.lstrip(_FILLER)
-    # A bare path starts at the project, unless the command runs somewhere that can't be told from here.
-    is_placed = (not folder or _PATH.fullmatch(folder)) and not any(word.text in _MOVES_IT for word in command.words)
+def _paths(command: Command, starts: dict[int, Start], is_optional: bool) -> Iterator[Reference]:
+    moved, runs_in = command.folder_operand, command.runs_in
     for _, word in command.operands():
         path = word.part(len(word.text) - len(word.text.lstrip(_FILLER)), len(word.text))
         start = starts.get(path.span.start, "")
-        is_shaped = _PATH.fullmatch(path.text) and (start or "/" in path.text or _SCRIPT.search(path.text))
+        folder = (command.folder if word == moved else runs_in).lstrip(_FILLER)
+        # A bare path starts at the project, unless the command runs somewhere that can't be told from here.
+        is_placed = not folder or _PATH.fullmatch(folder)
+        is_shaped = _PATH.fullmatch(path.text) and (
+            start or word == moved or "/" in path.text or _SCRIPT.search(path.text)
+        )
         if is_shaped and path.text.strip("./") and (start or is_placed):
-            form: DeclaredForm = "opened" if _is_run(word, command) and not is_guarded else "argument"
-            yield Reference("path", path, form, "" if start else folder, start=start)
+            form: DeclaredForm = "opened" if _is_run(word, command) and not is_optional else "argument"
+            details = PathDetails(is_program=word is command.words[0], is_optional=is_optional)
+            yield Reference("path", path, form, "" if start else folder, details, start)
 
 
 def _is_run(word: Value, command: Command) -> bool:

@@ -13,11 +13,9 @@ from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.tree_drawings import is_tree, tree_entries
 
 _LEADING_NAME = regex(
-    r"(?<![^\r\n])(?P<margin>[ \t>]*+)(?P<mark>[-*+] |\d++\. |\| ?)(?:\*\*|\[)*+(?P<quote>`)?[ │├└─]*+"
-    r"(?P<name>@?[\w./][\w./@-]*+)"
-    r"(?:\(\))?(?(quote)`|(?:\*\*|\]|:| [-–—|]))"
+    r"[ \t>]*+(?:[-*+] ++|\d++[.)] ++|\| *+)?(?:\*\*|\[)*+(?P<quote>`)?[ │├└─]*+(?P<name>@?[\w./][\w./@-]*+)"
+    r"(?:\(\))?(?(quote)`|(?:\*\*|\]|:| [-–—|]| ++\|))"
 )
-_PARAGRAPH = regex(r"[\r\n](?:[^\s|*+\d-]|\*\*)")
 _MEMBER = r"`?(?P<name>@?[\w.][\w./@-]*+(?<!\.))`?(?: \([^()]*+\))?"
 _NEXT_MEMBER = regex(rf"(?:,\s++(?:and |or )?|\s++(?:and|or) |\s?[·、]\s?){_MEMBER}")
 _FIRST_MEMBER = regex(rf"(?<![\w`./@-]){_MEMBER}(?=,\s|\s?[·、])")
@@ -47,20 +45,12 @@ def _as_list(members: list[Value], form: InferredForm, folder: str) -> Reference
 
 
 def _by_lines(prose: Prose) -> Iterator[list[Value]]:
-    text, groups = prose.text, defaultdict[tuple[int, str, str], list[Value]](list)
-    run, end = 0, 0
-    for item in _LEADING_NAME.finditer(text, prose.blocks[0].start if prose.blocks else len(text)):
-        if prose.in_code_block(item.start()):
-            continue
-        # A paragraph or a heading ends a list.
-        if not groups or _PARAGRAPH.search(text, end, item.start()):
-            run = item.start()
-        groups[run, item["margin"], item["mark"][0] if item["mark"][0] == "|" else "-"].append(matched(item, "name"))
-        end = item.end()
-    for (start, _, _), members in groups.items():
-        lead_in = " ".join(text[max(start - 400, 0) : start].rstrip().splitlines()[-1:])
+    for each in prose.lists:
+        above = prose.block_before(each.span.start)
+        lead_in = " ".join(above.of(prose.text).splitlines()[-1:]) if above else ""
         if not (_SAMPLE.search(lead_in) or _OPEN_ENDED.search(lead_in)):
-            yield members
+            names = (_LEADING_NAME.match(prose.text, item) for item in each.items)
+            yield [matched(name, "name") for name in names if name]
 
 
 def _in_trees(prose: Prose) -> Iterator[tuple[list[Value], str]]:

@@ -38,6 +38,16 @@ class Heading(Struct, frozen=True):
     text: str
 
 
+class ItemList(Struct, frozen=True):
+    """A list of bullets or numbers, or the body of a table."""
+
+    span: Span
+    items: list[int]
+    """Where the line of each of its own items or rows starts."""
+    header: Span | None = None
+    """A table's first row."""
+
+
 class Prose(Struct, frozen=True, eq=False):
     """Each list is in the order of the text."""
 
@@ -51,10 +61,20 @@ class Prose(Struct, frozen=True, eq=False):
     destinations: list[Value]
     """Where links and images lead, as written."""
     comments: list[Span]
+    lists: list[ItemList]
 
     def in_code_block(self, offset: int) -> bool:
+        return self.code_block_at(offset) is not None
+
+    def code_block_at(self, offset: int) -> CodeBlock | None:
         block = self._last_block_begun(offset)
-        return block is not None and block.span.holds(offset)
+        return block if block and block.span.holds(offset) else None
+
+    def block_before(self, offset: int) -> Span | None:
+        """Return the paragraph or heading that only white space parts from the list or block at an offset."""
+        index = bisect_right(self.blocks, offset, key=lambda block: block.end)
+        block = self.blocks[index - 1] if index else None
+        return block if block and not self.text[block.end : offset].strip() else None
 
     def in_code_span(self, offset: int) -> bool:
         index = bisect_right(self.code_spans, offset, key=lambda value: value.span.start)
@@ -86,11 +106,13 @@ def within(spans: Sequence[Span], offset: int) -> bool:
 
 @lru_cache(maxsize=2)
 def scan_markdown(text: str, start: int = 0) -> Prose:
-    prose = Prose(text, [], [], [], [], [], [])
+    prose = Prose(text, [], [], [], [], [], [], [])
     lines = Lines(text[start:])
     tokens = _block_parser().parse(lines.text[lines.start(1) :])
+    # By their depth, the lists and tables that may still get items.
+    open_lists: dict[int, ItemList] = {}
     for index, token in enumerate(tokens):
-        if token.map is None:
+        if token.map is None or tokens[index - 1].type in ("th_open", "td_open"):
             continue
         first, last = token.map[0] + 1, token.map[1] + 1
         span = Span(start + lines.start(first), start + lines.start(last))
@@ -103,6 +125,17 @@ def scan_markdown(text: str, start: int = 0) -> Prose:
             prose.headings.append(Heading(span, int(token.tag[1]), tokens[index + 1].content))
         elif token.type == "definition" and (colon := _DEFINITION.search(text, span.start, span.end)):
             prose.destinations.extend(_destination_at(text, colon.end(), span.end))
+        elif token.type in ("bullet_list_open", "ordered_list_open"):
+            open_lists[token.level] = ItemList(span, [])
+            prose.lists.append(open_lists[token.level])
+        elif token.type == "list_item_open":
+            open_lists[token.level - 1].items.append(span.start)
+        elif token.type == "table_open":
+            rows = [start + lines.start(line) for line in range(first + 2, last)]
+            prose.lists.append(ItemList(span, rows, Span(span.start, start + lines.start(first + 1))))
+            prose.blocks.append(span)
+        elif token.type == "tr_open":
+            _scan_inline(text, span, prose)
         elif token.type in ("inline", "html_block"):
             prose.blocks.append(span)
             _scan_inline(text, span, prose)
@@ -156,7 +189,7 @@ def _block_parser() -> "MarkdownIt":
 
     # With HTML on, a fence right under a tag such as `<example>` would be read as more HTML.
     parser = MarkdownIt("commonmark", {"inline_definitions": True, "html": False}).disable(["inline", "text_join"])
-    return _ready(parser)
+    return _ready(parser.enable("table"))
 
 
 @cache

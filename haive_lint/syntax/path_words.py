@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
-from haive_lint.model.reference import InferredForm, Reference
+from msgspec.structs import replace
+
+from haive_lint.model.reference import InferredForm, Reference, as_record
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, Value, matched
 from haive_lint.syntax.markdown import Prose, within
 from haive_lint.syntax.runners import run_by
 from haive_lint.syntax.shell import CALL, Command, commands_in, has_several_words
+from haive_lint.syntax.stated_folders import stated_folders
 from haive_lint.syntax.tree_drawings import is_tree, tree_entries
 
 _LONGEST = 300
@@ -38,11 +42,26 @@ _COMMENT = regex(r"(?<!\S)(?://|#) [^\r\n]*+")
 TEST_FLAGS = {"-run", "-bench", "-k"}
 
 
+class PathDetails(NamedTuple):
+    is_program: bool = False
+    """A shell runs it, and so looks for a name with no `/` on the PATH."""
+    is_optional: bool = False
+    """Its command goes on without it."""
+    stated_folders: tuple[str, ...] = ()
+
+
+def details_of(path: Reference) -> PathDetails:
+    return as_record(PathDetails, path.details)
+
+
 def find_paths(prose: Prose) -> Iterator[Reference]:
     for reference, _ in paths_with_places(prose):
         # A path that labels a link stands or falls with that link.
         if reference.form in ("entry", "import") or not _LINK_LABEL_END.match(prose.text, reference.value.span.end):
-            yield reference
+            if folders := stated_folders(prose, reference.value.span.start):
+                yield replace(reference, details=details_of(reference)._replace(stated_folders=folders))
+            else:
+                yield reference
 
 
 @lru_cache(maxsize=2)
@@ -103,15 +122,16 @@ def _in_code_span(code: Value, text: str) -> Iterator[tuple[Reference, Value | N
 
 
 def _in_command(command: Command) -> Iterator[tuple[Reference, Value | None]]:
-    if command.program == "cd":
-        for folder in command.words[1:2]:
-            if folder.text.strip("./-"):
-                yield Reference("path", folder, folder=command.folder), None
-        return
-    targets = {reference.value.span for reference in run_by(command)}
+    moved, targets = command.folder_operand, {reference.value.span for reference in run_by(command)}
+    if moved and moved.text.strip("./-"):
+        yield Reference("path", moved, folder=command.folder), None
     for flag, operand in command.operands():
-        if flag not in TEST_FLAGS and operand.span not in targets:
-            yield from _as_path(operand, "word", command.folder)
+        if flag not in TEST_FLAGS and operand.span not in targets and operand != moved:
+            for path, place in _as_path(operand, "word", command.runs_in):
+                yield (
+                    replace(path, details=PathDetails(is_program=True)) if operand is command.words[0] else path,
+                    place,
+                )
 
 
 def _as_path(word: Value, form: InferredForm, folder: str = "") -> Iterator[tuple[Reference, Value | None]]:

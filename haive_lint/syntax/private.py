@@ -31,7 +31,7 @@ def find_private(text: str, start: int, prose: Prose) -> Iterator[Span]:
 
 def find_private_anywhere(text: str) -> tuple[Span, ...]:
     """The same with nothing known of the text, as in a header or a file that can't be read."""
-    return tuple(find_private(text, 0, Prose(text, [], [], [], [], [], [])))
+    return tuple(find_private(text, 0, Prose(text, [], [], [], [], [], [], [])))
 
 
 def masked(text: str, spans: tuple[Span, ...]) -> str:

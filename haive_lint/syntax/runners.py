@@ -1,7 +1,7 @@
 """Which script, target or recipe a command line runs."""
 
-import posixpath
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from haive_lint.model.reference import Reference
 from haive_lint.model.regexes import regex
@@ -20,7 +20,6 @@ RUNNERS: dict[str, str] = {
 }
 
 _NAME = regex(r"\w[\w:./-]{0,200}+")
-_FOLDER_FLAGS = {"-C", "--directory", "--prefix", "--dir", "--cwd"}
 _PACKAGE_FLAGS = {"--filter", "-F", "--workspace", "workspace"}
 _EVERY_PACKAGE_FLAGS = {"-r", "--recursive", "--workspaces", "-ws"}
 _OTHER_FILE_FLAGS = {"-f", "--file", "--justfile", "--taskfile"}
@@ -46,8 +45,19 @@ _OWN_COMMANDS = {
 }
 
 
+class RunDetails(NamedTuple):
+    program: str
+    package: str
+    """The workspace package that it is run in, or `*` for any."""
+    operands_before: tuple[str, ...]
+    """Such as `run`, or a recipe that may take it as an argument."""
+    stated_folders: tuple[str, ...] = ()
+    sentence: tuple[str, ...] = ()
+    """The words of its sentence, in lower case. One may be the name of the folder that it is meant for."""
+
+
 def run_by(command: Command) -> Iterator[Reference]:
-    words, program, folder, package = command.words, command.program, command.folder, ""
+    words, program, moved, package = command.words, command.program, command.folder_operand, ""
     if program not in RUNNERS:
         return
     operands: list[Value] = []
@@ -59,20 +69,19 @@ def run_by(command: Command) -> Iterator[Reference]:
             break
         if flag in _OTHER_FILE_FLAGS and RUNNERS[program] != "script":
             return
-        if flag in _FOLDER_FLAGS or (flag, program) == ("-d", "task"):
-            folder = posixpath.join(folder, value if equals else next(rest, word).text)
-        elif flag in _PACKAGE_FLAGS or (flag, program) == ("-w", "npm"):
+        if flag in _PACKAGE_FLAGS or (flag, program) == ("-w", "npm"):
             package = value if equals else next(rest, word).text
         elif flag in _EVERY_PACKAGE_FLAGS:
             package = "*"
-        elif not (equals or flag.startswith("-") or flag.isdigit()):
+        elif not (equals or flag.startswith("-") or flag.isdigit() or word == moved):
             operands.append(word)
     for name in _names(program, operands):
         if _NAME.fullmatch(name.text) and not (RUNNERS[program] == "script" and "/" in name.text):
-            yield Reference(RUNNERS[program], name, folder=folder, package=package)
+            before = tuple(each.text for each in operands[: operands.index(name)])
+            yield Reference(RUNNERS[program], name, "word", command.runs_in, RunDetails(program, package, before))
 
 
-def needs_run(program: str, script: str) -> bool:
+def _needs_run(program: str, script: str) -> bool:
     """Whether a package manager takes a script's name for something else, unless `run` comes first."""
     return script not in _NPM_SHORTHANDS if program == "npm" else script in _OWN_COMMANDS.get(program, "").split()
 
@@ -83,4 +92,4 @@ def _names(program: str, operands: list[Value]) -> list[Value]:
     first = operands[0].text if operands else ""
     if first in _RUN:
         return operands[1:2]
-    return [] if needs_run(program, first) else operands[:1]
+    return [] if _needs_run(program, first) else operands[:1]

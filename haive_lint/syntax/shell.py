@@ -28,6 +28,12 @@ _COMMAND_LINE = regex(
 _NAMES_NO_FILE = {"mkdir", "touch", "rm", "rmdir", "mv", "echo", "printf", "tee", "git", "gh", "curl", "wget", "ssh"}
 _GIT_ON_FILES = {"git add", "git blame", "git diff"}
 _OUTPUT_FLAGS = {">", ">>", "2>", "-o", "--out", "--output", "--outfile", "--outdir", "--out-dir"}
+_FOLDER_FLAGS = {
+    "npm": ("--prefix", "-C"),
+    "pnpm": ("--dir", "-C"),
+    "task": ("--dir", "-d"),
+    **dict.fromkeys(("make", "gmake", "git", "go", "poetry"), ("-C",)),
+}
 # "Make" starts many a sentence, so it is a command only after "run".
 _BARE_COMMAND = regex(r"\b(?:npm|pnpm|yarn|bun) run [\w:-]*\w|(?<=\b[Rr]un )(?:make|npm|pnpm|yarn) [\w:-]*\w")
 
@@ -41,18 +47,25 @@ class Command(Struct, frozen=True):
     def program(self) -> str:
         return self.words[0].text
 
+    @property
+    def folder_operand(self) -> Value | None:
+        """The word that says where it runs, as `web` does in `cd web` and in `uv --directory web run main.py`."""
+        if self.program in ("cd", "pushd"):
+            return self.words[1] if len(self.words) > 1 else None
+        flags = {"--directory", "--cwd", *_FOLDER_FLAGS.get(self.program, ())}
+        return next((operand for flag, operand in _with_flags(self.words) if flag in flags), None)
+
+    @property
+    def runs_in(self) -> str:
+        """The folder that its other operands start from."""
+        moved = self.folder_operand
+        return posixpath.normpath(posixpath.join(self.folder, moved.text)) if moved else self.folder
+
     def operands(self) -> Iterator[tuple[str, Value]]:
         """Each word that must name something that is there, after the word or the `--flag=` before it."""
         words = self.words[:-1] if self.program in ("cp", "ln") else self.words
-        if self.program in _NAMES_NO_FILE and " ".join(word.text for word in words[:2]) not in _GIT_ON_FILES:
-            return
-        for before, word in zip(["", *(word.text for word in words)], words, strict=False):
-            flag, operand = before, word
-            if word.text.startswith("-") and "=" in word.text:
-                flag = word.text.partition("=")[0]
-                operand = _unwrapped(word.part(len(flag) + 1, len(word.text)))
-            if flag not in _OUTPUT_FLAGS:
-                yield flag, operand
+        if self.program not in _NAMES_NO_FILE or " ".join(word.text for word in words[:2]) in _GIT_ON_FILES:
+            yield from (each for each in _with_flags(words) if each[0] not in _OUTPUT_FLAGS)
 
 
 @lru_cache(maxsize=2)
@@ -140,3 +153,10 @@ def _unwrapped(word: Value) -> Value:
     start = len(written) - len(written.lstrip("\"'("))
     end = len(written.rstrip("\"'," if "(" in written[start:] else "\"',)"))
     return word.part(start, max(start, end))
+
+
+def _with_flags(words: list[Value]) -> Iterator[tuple[str, Value]]:
+    for before, word in zip(["", *(word.text for word in words)], words, strict=False):
+        flag, equals, _ = word.text.partition("=")
+        is_joined = equals and flag.startswith("-")
+        yield (flag, _unwrapped(word.part(len(flag) + 1, len(word.text)))) if is_joined else (before, word)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from haive_lint.model.reference import Reference
 from haive_lint.model.regexes import regex
@@ -13,7 +14,7 @@ _NAME = r"[A-Za-z][\w-]*+(?:\.[a-z][\w-]*+)*+"
 _KIND = r"(?i:skill|sub-?agent|agent|slash command)s?\b"
 _CALLS = (
     # `/ship`, `/plugin:ship`, Codex's `$ship` and `@agent-ship`
-    rf"(?<![^\s`(*\"'])(?:/(?:[\w-]++:)*+|\$(?=[a-z])|@agent-)(?P<name>{_NAME})(?![/=]|:\w)",
+    rf"(?<![^\s`(*\"'])(?:/(?P<prefix>(?:[\w-]++:)*+)|\$(?=[a-z])|@agent-)(?P<name>{_NAME})(?![/=]|:\w)",
     rf"(?:`|\*\*)@?(?P<name>{_NAME})(?:`|\*\*)++\s{_KIND}",
     rf"(?<![\w/.`-])(?P<name>[a-z]\w*+(?:-\w++)++)\s{_KIND}",
     rf"\b{_KIND}:?\s(?:`|\*\*)@?(?P<name>{_NAME})(?:`|\*\*)",
@@ -23,12 +24,19 @@ _A_ROUTE = regex(r"\b(?:GET|POST|PUT|PATCH|DELETE|cd)\W*+\Z")
 _ROUTE_REACH = 12
 
 
+class SkillDetails(NamedTuple):
+    has_slash: bool = False
+    prefix: str = ""
+    """What stands between the slash and the name, as `git:` does in `/git:release`."""
+
+
 def find_skills(prose: Prose) -> Iterator[Reference]:
     text, destinations = prose.text, [each.span for each in prose.destinations]
     blocks = (*prose.blocks, *(block.content for block in prose.code_blocks if block.language in PLAIN))
     calls = [re.compile(call) for call in _CALLS]
     found = (match for block in blocks for call in calls for match in call.finditer(text, block.start, block.end))
-    for name in dict.fromkeys(matched(match, "name") for match in found):
+    for name, match in {matched(match, "name"): match for match in reversed(list(found))}.items():
         at = name.span.start
         if not within(destinations, at) and not _A_ROUTE.search(text, max(at - _ROUTE_REACH, 0), at):
-            yield Reference("skill", name)
+            prefix = match.groupdict().get("prefix")
+            yield Reference("skill", name, details=SkillDetails(prefix is not None, prefix or ""))

@@ -7,9 +7,10 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from haive_lint.symbols.definitions import is_meant
 from haive_lint.symbols.names import Symbol
 from haive_lint.symbols.outline import Definition
-from haive_lint.symbols.sources import Sources, is_meant
+from haive_lint.symbols.sources import Sources
 from haive_lint.tracking.file_changes import stem_of
 from haive_lint.tracking.similarity import Tokens, as_percent, overlap, similarity, tokenize
 from haive_lint.tracking.thresholds import THRESHOLDS

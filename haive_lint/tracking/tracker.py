@@ -43,6 +43,6 @@ class Tracker:
             return Trail()
         place, trail = Place(path, symbol), Trail()
         only_a_word = since and self._sources.presence_at(path, symbol, since) in ("used", "unparsed")
-        if not only_a_word or self._sources.has_defined(path, symbol, since):
+        if not only_a_word or self._sources.last_defining(path, symbol, since):
             trail = follow(self._symbols, place, since, exact=exact)
         return trail if trail.broken_by else follow(self._words, place, since, exact=exact)

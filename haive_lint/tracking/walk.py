@@ -59,7 +59,7 @@ class _Walk:
             earlier = replace(deletion, steps=deletion.steps[:-1], certain=False)
             alive = ranked(earlier.then(candidate) for candidate in self.finder.lookalikes(deletion.place, last_seen))
         # What looks like a deletion may be a move between files that this clone lacks.
-        return Trail(alive, broken_by, None if self.history.lacks_content else deletion)
+        return Trail(alive, broken_by, None if self.history.absent else deletion)
 
     def _ends(self, candidate: Candidate, route: Sequence[Edge], forks: int, depth: int) -> list[Candidate]:
         """Where a candidate stands at the end of a route, and then where the side tracks of its first `forks` do."""

@@ -1,6 +1,5 @@
 """Reading the config."""
 
-import re
 from collections.abc import Callable
 from typing import Any, get_args
 
@@ -14,15 +13,14 @@ from haive_lint.model.text import Lines
 from haive_lint.model.wording import did_you_mean
 from haive_lint.syntax.decoding import decode
 from haive_lint.workspace.plugins import Registry
-from haive_lint.workspace.root import CONFIG_FILE, PYPROJECT
+from haive_lint.workspace.root import CONFIG_FILE, PYPROJECT, may_hold_config
 
 
 def find_config(read: Callable[[str], bytes | None], registry: Registry) -> Config:
     if (data := read(CONFIG_FILE)) is not None:
         return parse_config(CONFIG_FILE, data, registry)
     data = read(PYPROJECT)
-    # A broken pyproject.toml that says nothing of us is not ours to fail on.
-    return parse_config(PYPROJECT, data, registry) if data and re.search(b"haive[-_]lint", data) else Config()
+    return parse_config(PYPROJECT, data, registry) if data and may_hold_config(PYPROJECT, data) else Config()
 
 
 def parse_config(name: str, data: bytes, registry: Registry) -> Config:

@@ -13,24 +13,22 @@ from haive_lint.model.patterns import any_covers
 from haive_lint.model.problem import Problem
 from haive_lint.model.store import Store
 from haive_lint.model.text import FILE_START
-from haive_lint.repo.attributes import Filters
+from haive_lint.repo.attributes import filters_of
 from haive_lint.repo.cache import Cache, Table
 from haive_lint.repo.snapshot import Snapshot
-from haive_lint.workspace.claiming import claims_by_name, find_claims, find_left_out, stores_out_of_reach
+from haive_lint.workspace.claiming import Claims, claims_by_name, find_claims, find_left_out, stores_out_of_reach
 from haive_lint.workspace.plugins import Registry
 from haive_lint.workspace.progress import with_progress
-from haive_lint.workspace.warming import FEWEST_NOTES, warming
 
 
 class Loader:
-    def __init__(self, registry: Registry, cache: Cache, bugs: list[str], may_fork: bool) -> None:
+    def __init__(self, registry: Registry, cache: Cache, bugs: list[str]) -> None:
         """A crash of one of our own readers adds its traceback to `bugs`."""
         self._registry = registry
         self._formats = sorted(registry.formats.values(), key=lambda format: format.catch_all)
         self._cache = cache
         self._bugs = bugs
-        self._may_fork = may_fork
-        self._finders = [each.find for each in dict.fromkeys(registry.resolvers.values()) if each.find]
+        self._finders = [each.find for each in dict.fromkeys(registry.kinds.values()) if each.find]
 
     @property
     def _documents(self) -> Table[Document | None]:
@@ -47,9 +45,6 @@ class Loader:
         }
         # Real files come first, so that a symlinked copy is the one left out.
         claimed = sorted(claims.items(), key=lambda claim: (snapshot.resolve(claim[0]) != claim[0], claim[0]))
-        is_cold = self._may_fork and len(claimed) >= FEWEST_NOTES and not len(self._documents)
-        if is_cold:
-            self._read_ahead(snapshot, [claim for claim in claimed if not any_covers(config.exclude, claim[0])])
         real_paths: set[str] = set()
         for path, formats in with_progress(claimed, "Reading notes"):
             real = snapshot.resolve(path)
@@ -63,18 +58,14 @@ class Loader:
                 documents[path] = document
                 real_paths.add(real)
         documents = self._related(documents, snapshot, config)
-        filters = Filters(snapshot)
-        for path in list(documents):
-            if path not in snapshot.listing.ignored and (name := filters.of(path)):
-                note = documents.pop(path).notes[0]
-                # git stores other text than the file holds, such as ciphertext, and no filter may be run.
-                unread.append(
-                    Skipped(path, "syntax", path, f"git stores it through the filter `{name}`", note.personal)
-                )
-                excluded += [outline(path)] if (outline := self._registry.formats[note.format].outline) else []
+        for path, name in filters_of(documents.keys() - snapshot.listing.ignored, snapshot).items():
+            note = documents.pop(path).notes[0]
+            # git stores other text than the file holds, such as ciphertext, and no filter may be run.
+            unread.append(Skipped(path, "syntax", path, f"git stores it through the filter `{name}`", note.personal))
+            excluded += [outline(path)] if (outline := self._registry.formats[note.format].outline) else []
         unread = [each for each in unread if each.path not in documents]
         left_out = {path: reason for path, reason in left_out.items() if path not in documents}
-        return Store(dict(sorted(documents.items())), excluded, unread, snapshot.listing.ignored, is_cold, left_out)
+        return Store(dict(sorted(documents.items())), excluded, unread, snapshot.listing.ignored, left_out)
 
     def document(self, snapshot: Snapshot, path: str, format: Format) -> Document | None:
         limit = format.max_bytes + 1
@@ -92,23 +83,15 @@ class Loader:
         key = f"{format.name} {content_id} {path}"
         return self._documents.get(key, lambda: read_document(format, path, read(), self._finders))
 
-    def claimed_by_name(self, paths: Iterable[str], snapshot: Snapshot, config: Config) -> list[str]:
-        """Those that could hold notes."""
-        return list(claims_by_name(self._formats, paths, snapshot, config))
+    def claimed_by_name(self, paths: Iterable[str], snapshot: Snapshot, config: Config) -> Claims:
+        """Return those of some paths that could hold notes, each with the formats to try."""
+        return claims_by_name(self._formats, paths, snapshot, config)
 
     def _related(self, documents: dict[str, Document], snapshot: Snapshot, config: Config) -> dict[str, Document]:
         for format in self._formats:
             if format.relate:
                 documents = format.relate(documents, snapshot, partial(self.document, snapshot, format=format))
         return {path: document for path, document in documents.items() if not _is_excluded(path, snapshot, config)}
-
-    def _read_ahead(self, snapshot: Snapshot, claimed: list[tuple[str, list[Format]]]) -> None:
-        def read(part: list[tuple[str, list[Format]]]) -> None:
-            for path, formats in with_progress(part, "Reading notes"):
-                self._first_reading(snapshot, path, formats)
-
-        with warming(self._cache, snapshot.git, lambda: read(claimed[1::2]), wanted=True):
-            read(claimed[::2])
 
     def _first_reading(self, snapshot: Snapshot, path: str, formats: list[Format]) -> Document | None:
         return next(filter(None, (self.document(snapshot, path, format) for format in formats)), None)

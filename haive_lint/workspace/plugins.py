@@ -2,25 +2,23 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from operator import attrgetter
-from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import Struct
 
-from haive_lint import formats, rules
+from haive_lint import rules
 from haive_lint.errors import UsageError
 from haive_lint.formats.api import Format
 from haive_lint.model.wording import did_you_mean
 from haive_lint.references import kinds
-from haive_lint.references.resolver import Resolver
+from haive_lint.references.kind import Kind
 from haive_lint.repo.cache import Cache
 from haive_lint.rules import Rule
+from haive_lint.workspace.built_in import built_in_formats, members_of
 from haive_lint.workspace.installation import packages_stamp
-
-T = TypeVar("T")
 
 _GROUPS = {"haive_lint.rules": Rule, "haive_lint.formats": Format}
 
@@ -28,8 +26,8 @@ _GROUPS = {"haive_lint.rules": Rule, "haive_lint.formats": Format}
 class Registry(Struct, frozen=True):
     rules: Mapping[str, Rule]
     formats: Mapping[str, Format]
-    resolvers: Mapping[str, Resolver]
-    """By the kind of reference."""
+    kinds: Mapping[str, Kind[Any, Any]]
+    """The kinds of reference, by name."""
     third_party: frozenset[str]
     """The names of the rules and formats that are not ours."""
     versions: tuple[str, ...]
@@ -44,8 +42,8 @@ class Registry(Struct, frozen=True):
 
 def load_registry(cache: Cache | None = None) -> Registry:
     found: dict[type, dict[str, Any]] = {
-        Rule: {rule.name: rule for rule in _built_in(rules, "RULE", Rule)},
-        Format: {format.name: format for format in _built_in(formats, "FORMAT", Format)},
+        Rule: {rule.name: rule for rule in members_of(rules, "RULE", Rule)},
+        Format: {format.name: format for format in built_in_formats()},
     }
     third_party: set[str] = set()
     versions: list[str] = []
@@ -67,17 +65,9 @@ def load_registry(cache: Cache | None = None) -> Registry:
         # A plugin that is being written changes without a new version.
         source = getattr(sys.modules[module.strip()], "__file__", None)
         versions.append(f"{target} {version} {source and os.path.getmtime(source)}")
-    resolvers = {kind: each for each in _built_in(kinds, "RESOLVER", Resolver) for kind in each.kinds}
+    by_name = {name: each for each in members_of(kinds, "KIND", Kind) for name in each.names}
     ordered = dict(sorted(found[Rule].items()))
-    return Registry(ordered, found[Format], resolvers, frozenset(third_party), tuple(versions), tuple(failures))
-
-
-def _built_in(package: ModuleType, attribute: str, kind: type[T]) -> Iterator[T]:
-    for name in sorted(name.removesuffix(".py") for name in os.listdir(package.__path__[0])):
-        if name.isidentifier() and not name.startswith("_"):
-            member = getattr(import_module(f"{package.__name__}.{name}"), attribute, None)
-            if isinstance(member, kind):
-                yield member
+    return Registry(ordered, found[Format], by_name, frozenset(third_party), tuple(versions), tuple(failures))
 
 
 def _installed(cache: Cache) -> list[tuple[str, str, str]]:

@@ -34,11 +34,11 @@ class Project:
         self.cache = workspace.cache
         self.registry = workspace.registry
         self.formats = self.registry.formats
-        self.resolvers = self.registry.resolvers
+        self.kinds = self.registry.kinds
         self.now = moment_or_now(now)
         self.bugs: list[str] = []
         self.remarks: list[str] = []
-        self.loader = Loader(self.registry, self.cache, self.bugs, workspace.may_fork)
+        self.loader = Loader(self.registry, self.cache, self.bugs)
         self.hides_personal = False
         """Whether to act as if there were no personal notes, so that not even an error message names one."""
         self._workspace = workspace
@@ -124,10 +124,9 @@ def open_project(
     config: StrPath | None = None,
     now: datetime | None = None,
     cache: bool = True,
-    may_fork: bool = False,
 ) -> Iterator[Project]:
     """A workspace for one request. The cache is saved on leaving."""
-    workspace = Workspace(root, config, use_cache=cache, may_fork=may_fork)
+    workspace = Workspace(root, config, use_cache=cache)
     yield Project(workspace, now)
     if cache:
         workspace.trim()

@@ -20,3 +20,8 @@ def given_root(root: str | os.PathLike[str]) -> Path:
     if not os.path.isdir(root):
         raise UsageError(f"the root {root} is not a folder")
     return Path(root).resolve()
+
+
+def may_hold_config(path: str, content: bytes) -> bool:
+    """Tell whether a `pyproject.toml` speaks of us at all. If not, it is not ours to parse, or to fail on."""
+    return b"haive-lint" in content or b"haive_lint" in content

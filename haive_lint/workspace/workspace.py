@@ -23,14 +23,12 @@ class Workspace:
         config_file: StrPath | None = None,
         *,
         use_cache: bool = True,
-        may_fork: bool = False,
         spare_entries: int = SPARE_ENTRIES,
         git: Git | None = None,
     ) -> None:
-        """Only the command forks, since a library must not fork its caller. `git` is the root's, if it is open."""
+        """`git` is the root's, if it is open."""
         self.root = find_root(Path.cwd()) if root is None else given_root(root)
         self.config_file = None if config_file is None else Path(config_file)
-        self.may_fork = may_fork
         self._use_cache = use_cache
         self._open_repository(git)
         # The plugins' versions are part of the main cache's seal, so the list of plugins is kept apart from it.

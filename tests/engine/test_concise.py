@@ -16,6 +16,6 @@ def test_each_finding_is_one_line_that_an_editor_can_match(repo):
 def test_what_is_only_due_for_review_shares_one_line(repo):
     repo.commit(memory())
     assert repo.lint("check", "--format", "concise", "--now", "2027-01-01").out.splitlines() == [
-        "notice[decay]: 1 note is due for review; see `haive-lint report`",
+        "warning[decay]: 1 note is due for review; see `haive-lint report`",
         "Checked 1 file: nothing is broken.",
     ]

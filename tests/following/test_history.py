@@ -107,6 +107,7 @@ def test_a_folder_with_no_git_still_checks_symbols(tmp_path):
 
 def test_a_commit_of_other_code_needs_neither_history_nor_a_parser(repo):
     repo.commit({"src/tax.py": TAX, "src/ship.py": SHIPPING, **note(["src/tax.py"], ["calc_tax"])})
+    repo.check("--staged")
     repo.write({"src/ship.py": REFUND})
     repo.git("add", "-A")
     run = repo.spawn(sys.executable, "-X", "importtime", "-m", "haive_lint", "check", "--staged")

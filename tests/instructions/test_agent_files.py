@@ -72,9 +72,9 @@ def test_files_that_speak_of_another_time_or_project(repo):
         }
     )
     repo.commit({"src/tax.py": None, "Makefile": "test:\n\tpytest\n"})
-    assert repo.check().findings == []
+    assert repo.check().alarms == []
     repo.write({".haive-lint.toml": 'include = [".agents/skills/theirs"]'})
-    assert ".agents/skills/theirs/SKILL.md" in [each["path"] for each in repo.check("--select=broken-link").findings]
+    assert ".agents/skills/theirs/SKILL.md" in [each["path"] for each in repo.check("--select=broken-link").alarms]
 
 
 def test_an_import_starts_from_its_own_file_only(repo):

@@ -55,7 +55,7 @@ def test_only_the_name_of_a_renamed_script_changes(repo, command):
     repo.commit({"package.json": package(build="vite build"), "AGENTS.md": text.format("build")})
     repo.commit({"package.json": package(build_web="vite build", lint="eslint")})
     repo.check("--fix")
-    assert repo.read("AGENTS.md") == text.format("build:web")
+    assert repo.read("AGENTS.md") == text.format("build:web" if command.endswith("run") else "run build:web")
 
 
 def test_npm_s_shorthand_gains_the_run_that_the_new_name_needs(repo):
@@ -133,9 +133,9 @@ def test_a_function_is_followed_however_it_is_shown(repo, name):
 
 def test_a_plain_word_must_have_been_what_it_is_written_as(repo):
     code = "export const TIMEOUT = 3;\nconst theme = 1;\nexport function Cart() {}\nexport function Page() {}\n"
-    repo.commit({"a.ts": code, "AGENTS.md": "`TIMEOUT`, `theme`, `<Cart />`. Wrap it in the `Page` component.\n"})
+    repo.commit({"a.ts": code, "AGENTS.md": "`TIMEOUT`, `theme`, `<Cart />` and `Page`.\n"})
     repo.commit({"a.ts": None})
-    assert subjects(repo.check()) == ["TIMEOUT", "Cart", "Page"]
+    assert subjects(repo.check()) == ["TIMEOUT", "Cart"]
 
 
 @pytest.mark.parametrize("program, new", [("pnpm", "publish"), ("bun", "test"), ("yarn", "check")])

@@ -26,7 +26,7 @@ $ cd {0} && python a.py  # billing/a.py is history here
 
     run = repo.check()
     assert run.code == 1
-    assert {(each["rule"], each["severity"], each["fix"]) for each in run.findings} == {
+    assert {(each["rule"], each["severity"], each["fix"]) for each in run.alarms} == {
         ("dead-reference", "error", "safe")
     }
     assert "Rename billing" in repo.lint("check").out
@@ -184,7 +184,7 @@ def test_a_fix_keeps_the_mark_and_the_line_ends(repo, start, end):
 def test_words_that_claim_nothing_about_this_repository(repo, note, text):
     repo.commit({"src/a_test.py": CODE, note: text})
     repo.commit({"src/a_test.py": None})
-    assert repo.check().findings == []
+    assert repo.check().alarms == []
 
 
 def test_placeholders_and_brackets_are_not_read_as_something_else(repo):
@@ -214,7 +214,7 @@ Instead of guessing read `src/{0}.py`. Run `git add src/{0}.py`. Read `@src/{0}.
     examples = "Use short names (e.g. `b_test.py` or `a.py`). Test naming: `a.py`.\n"
     repo.commit({"src/a.py": CODE, "AGENTS.md": text.format("a") + examples})
     repo.move("src/a.py", "src/c.py")
-    assert repo.check("--fix").findings == []
+    assert repo.check("--fix").alarms == []
     assert repo.read("AGENTS.md") == text.format("c") + examples
 
 
@@ -232,7 +232,7 @@ def test_a_folder_s_bare_name_and_a_glob_with_alternatives_are_followed(repo):
 def test_no_safe_fix_makes_a_sentence_name_one_file_twice(repo):
     repo.commit({"src/a.py": CODE, "AGENTS.md": "We will move `src/a.py` to `src/b.py`.\n"})
     repo.move("src/a.py", "src/b.py")
-    assert [each["fix"] for each in repo.check().findings] == ["unsafe"]
+    assert [(each["severity"], each["fix"]) for each in repo.check().findings] == [("notice", None)]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

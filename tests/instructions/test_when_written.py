@@ -14,7 +14,7 @@ def broken(repo):
 
 
 def paths(run):
-    return [finding["path"] for finding in run.findings]
+    return [finding["path"] for finding in run.alarms]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_reflowing_or_moving_the_words_does_not_make_them_new(broken, change, wh
 
 def test_a_sentence_that_is_turned_round_on_its_way_to_another_file_is_new(broken):
     broken.commit({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": SENTENCE.replace("are worked", "are not worked")})
-    assert broken.check().findings == []
+    assert broken.check().alarms == []
 
 
 def test_moving_the_file_is_not_blamed_for_what_was_dead(broken):
@@ -61,9 +61,9 @@ def test_words_written_after_the_loss_are_history(broken):
 
 def test_rewriting_the_sentence_to_tell_of_the_past_clears_it(broken):
     broken.write({"CLAUDE.md": "`src/a.py` was removed; totals come from the server.\n"})
-    assert broken.check().findings == []
+    assert broken.check().alarms == []
     broken.commit()
-    assert broken.check().findings == []
+    assert broken.check().alarms == []
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_sentence_rewritten_with_the_move_means_what_it_says(repo, sentence, f
     repo.commit({"src/a.py": "A = 1\n", "AGENTS.md": SENTENCE})
     repo.move("src/a.py", "src/b.py")
     repo.commit({"AGENTS.md": sentence})
-    assert len(repo.check().findings) == found
+    assert len(repo.check().alarms) == found
 
 
 @pytest.mark.parametrize("reworded, found", [(SENTENCE, 0), (SENTENCE.replace("worked out", "kept"), 1)])
@@ -136,8 +136,8 @@ def test_without_git_only_links_are_checked(tmp_path):
 @pytest.mark.parametrize(
     "before, after",
     [
-        (SENTENCE, SENTENCE + "\nRead `src/a.py` first.\n"),
-        ("Ask the server instead of `src/a.py`.\n", SENTENCE),
+        (SENTENCE, SENTENCE + "\n" + SENTENCE),
+        (SENTENCE.replace("out in", "out rather than in"), SENTENCE),
         ("<!-- haive-lint: ignore[dead-reference] -->\n" + SENTENCE, SENTENCE),
     ],
 )

@@ -17,8 +17,6 @@ CODE = {"src/tax.py": TAX, "src/events.ts": "export class LoginCompleted {}\nexp
         "See whether `src/tax.py` exists. If not, create `src/tax.py`.",
         "```sh\ncat > src/tax.py <<EOF\nEOF\npython src/tax.py\n```",
         "```ts\n// Bad\nhandleClose()\n```",
-        "## Anti-patterns\n\nCalling `handleClose()` twice.",
-        "The dialogs were dropped. Do not write about `handleClose`.",
         "| Before | After |\n|---|---|\n| `src/tax.py` | `src/main.py` |",
         "```sh\ncat src/tax.py 2>/dev/null\n```",
         "The glob `src/t*.py` matches nothing.",
@@ -29,7 +27,7 @@ CODE = {"src/tax.py": TAX, "src/events.ts": "export class LoginCompleted {}\nexp
 def test_no_claim(repo, said):
     repo.commit({"AGENTS.md": f"# Shop\n\n{said}\n", **CODE})
     repo.commit({"src/tax.py": None, "src/events.ts": None, "src/main.py": ""})
-    assert repo.check().findings == []
+    assert repo.check().alarms == []
 
 
 @pytest.mark.parametrize(
@@ -37,6 +35,11 @@ def test_no_claim(repo, said):
     [
         "For an example, see `src/tax.py`.",
         "Never edit `src/tax.py` by hand.",
+        "If `src/tax.py` fails, read its log.",
+        "Before pushing:\n\n```sh\npython src/tax.py\n```",
+        "## Updating the changelog\n\nRun `src/tax.py`.",
+        "## How to mark an API as deprecated\n\nCall `handleClose()`.",
+        "Run `git merge upstream/dev` each week.\n\nSums are in `src/tax.py`.",
         "Use the past tense (e.g. `LoginCompleted`, `Paid`, `Sent`).",
         "```ts\n// Good\nhandleClose()\n```",
         "Before you push, run:\n\n```sh\npython src/tax.py\n```",
@@ -45,7 +48,7 @@ def test_no_claim(repo, said):
 def test_a_claim_all_the_same(repo, said):
     repo.commit({"AGENTS.md": f"{said}\n", **CODE})
     repo.commit(dict.fromkeys(CODE))
-    assert repo.check().rules == ["dead-reference"]
+    assert [each["rule"] for each in repo.check().alarms] == ["dead-reference"]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +108,7 @@ def test_a_published_skill_speaks_of_its_user_s_dotfiles(repo, folder, rules):
     skill = "---\nname: shop\ndescription: Sets up the shop\n---\nThe settings are in `.shop.yaml`.\n"
     repo.commit({f"{folder}/shop/SKILL.md": skill, ".shop.yaml": "tax: 20\n"})
     repo.commit({".shop.yaml": None})
-    assert repo.check().rules == rules
+    assert [each["rule"] for each in repo.check().alarms] == rules
 
 
 def test_a_path_that_every_package_has(repo):

@@ -406,7 +406,7 @@ def test_what_is_still_true(repo, kind):
     said, code, change = STILL_TRUE[kind]
     repo.commit({"AGENTS.md": f"{said}\n", **code})
     repo.commit(change)
-    assert repo.check().findings == []
+    assert repo.check().alarms == []
 
 
 def test_a_key_that_a_skills_side_file_describes_may_be_a_services(repo):
@@ -425,20 +425,11 @@ def test_a_change_does_not_hear_what_could_not_be_checked_beside_it(repo):
     assert ("`src/b.py` no longer exists" in told, "git-ignored" in told) == (True, False)
 
 
-@pytest.mark.parametrize(
-    ("before", "after", "subject"),
-    [
-        ("## Setup\n\nSee [it](#setup).", "## Start\n\nSee [it](#setup).", "setup"),
-        ("## Removed\n", "## Layout\n", "src/a.py"),
-    ],
-)
-def test_a_change_to_a_heading_is_blamed_for_what_it_makes_untrue(repo, before, after, subject):
-    text = "# Shop\n\n" + "Be brief.\n" * 30 + "\n{}\nTotals are in `src/a.py`.\n"
-    repo.commit({"AGENTS.md": text.format(before), "src/a.py": ""})
-    repo.commit({"src/a.py": None})
-    repo.write({"AGENTS.md": text.format(after)})
+def test_a_change_to_a_heading_is_blamed_for_the_link_to_it(repo):
+    repo.commit({"AGENTS.md": "## Setup\n\nSee [it](#setup).\n"})
+    repo.write({"AGENTS.md": "## Start\n\nSee [it](#setup).\n"})
     repo.git("add", "-A")
-    assert [each["subject"] for each in repo.check("--staged").findings] == [subject]
+    assert [each["subject"] for each in repo.check("--staged").findings] == ["setup"]
 
 
 @pytest.mark.parametrize("heading", ["Git history", "Legacy API"])

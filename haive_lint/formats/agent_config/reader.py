@@ -60,14 +60,16 @@ def _launched(root: Node, text: str) -> Iterator[Reference]:
         if not isinstance(node, Mapping) or any(key in location for key in _DATA_KEYS):
             continue
         folder = "".join(each.text for each in _strings(find(node, "cwd"))[:1])
+        for each in _strings(find(node, "cwd"))[:1]:
+            yield from (_in_source(path, each, text) for _, path in paths_in_words(["cd", folder], ""))
         for command in (find(node, key) for key in _COMMAND_KEYS):
             words = [*_strings(command), *_strings(find(node, "args"))] if command else []
             if len(words) > 1 or (words and folder and " " not in words[0].text):
                 found = paths_in_words([word.text for word in words], folder)
                 yield from (_in_source(each, words[number], text) for number, each in found)
             elif words:
-                for each in paths_in_command(words[0].text):
-                    moved = replace(each, folder=folder, form="argument") if folder and not each.start else each
+                for path in paths_in_command(words[0].text):
+                    moved = replace(path, folder=folder, form="argument") if folder and not path.start else path
                     yield _in_source(moved, words[0], text)
 
 

@@ -1,7 +1,8 @@
 """The AIDE memory graph: one JSON file of typed nodes and relationships."""
 
 from haive_lint.formats.api import MEGABYTE, Format, lazily
-from haive_lint.formats.graph.detection import NAME, could_be_graph, could_start_graph, is_graph, outline
+from haive_lint.formats.graph.detection import NAME, could_be_graph, is_graph, outline
+from haive_lint.syntax.graph_files import could_start_graph
 
 FORMAT = Format(
     name=NAME,

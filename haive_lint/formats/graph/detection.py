@@ -10,10 +10,9 @@ from haive_lint.formats.graph.vocabulary import LISTS, NodeType
 from haive_lint.model.note import Note
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import BOM
-from haive_lint.syntax.decoding import legible
+from haive_lint.syntax.graph_files import is_in_own_folder
 
 NAME = "graph"
-FOLDER = "memory-graphs"
 
 _ENVELOPE = {"id", "name", "version", "createdAt", "updatedAt"}
 _NODE_TYPE = regex(rf'"type"\s*+:\s*+"(?:{"|".join(get_args(NodeType))})"')
@@ -22,14 +21,6 @@ _ENDPOINT = regex(r'"(?:from|to)NodeId"\s*+:')
 
 def could_be_graph(path: str) -> bool:
     return "_backup_" not in path[path.rfind("/") + 1 :] and "node_modules/" not in path
-
-
-def is_in_own_folder(path: str) -> bool:
-    return f"/{path}".rpartition("/")[0].endswith(f"/{FOLDER}")
-
-
-def could_start_graph(path: str, start: bytes) -> bool:
-    return is_in_own_folder(path) or bool(re.search(r'"(?:nodes|relationships)"\s*+:\s*+\[', legible(start)))
 
 
 def is_graph(path: str, text: str) -> bool:

@@ -7,13 +7,13 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from haive_lint.formats.graph.detection import is_in_own_folder
 from haive_lint.model.fix import Edit, Fix, Move, spliced
 from haive_lint.model.problem import Fault, Problem
 from haive_lint.model.text import Span, Value
 from haive_lint.model.wording import counted
 from haive_lint.syntax.dates import iso_date, readings, utc_timestamp
 from haive_lint.syntax.edits import replace_source, replace_value
+from haive_lint.syntax.graph_files import is_in_own_folder
 from haive_lint.syntax.json_tree import JsonError, parse_json, remove_member, stray_tokens
 from haive_lint.syntax.tree import Location, Mapping, Node, Scalar, Sequence, as_value, find, repeated_entries
 from haive_lint.syntax.validation import Source, schema_faults

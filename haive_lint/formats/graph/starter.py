@@ -4,9 +4,9 @@ import json
 from datetime import datetime
 from typing import Any
 
-from haive_lint.formats.graph.detection import FOLDER
 from haive_lint.formats.graph.vocabulary import VERSION
 from haive_lint.syntax.dates import utc_timestamp
+from haive_lint.syntax.graph_files import FOLDER
 
 
 def stamped(now: datetime, version: str = "1.0.0", **fields: Any) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from haive_lint.formats.api import Format, lazily
 from haive_lint.formats.instructions.configuration import configuration_in
 from haive_lint.formats.instructions.layout import NAME, is_instruction_path, outline
 from haive_lint.formats.instructions.left_out import left_out
-from haive_lint.formats.instructions.names import names_of
 from haive_lint.formats.instructions.relations import relate
 
 _STARTER = """\
@@ -35,6 +34,5 @@ FORMAT = Format(
     catch_all=True,
     left_out=left_out,
     relate=relate,
-    names_of=names_of,
     configuration=configuration_in,
 )

@@ -2,15 +2,15 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from haive_lint.formats.instructions.layout import MARKDOWN, NAME, outline
 from haive_lint.formats.instructions.left_out import left_out
-from haive_lint.formats.instructions.records import A_RECORD
 from haive_lint.formats.instructions.tools import TOOLS
 from haive_lint.model.note import Document, Note
+from haive_lint.model.store import A_RECORD
 from haive_lint.repo.snapshot import Snapshot
 
 
@@ -32,12 +32,6 @@ def target_of(written: str, path: str, snapshot: Snapshot) -> str | None:
         if target in snapshot.files:
             return target
     return None
-
-
-def unchecked_files(notes: Sequence[Note]) -> dict[str, str]:
-    """Return the records among the notes, and the files that the notes load and that are not read, with reasons."""
-    records = {note.path: A_RECORD for note in notes if note.instruction and note.historical}
-    return records | {path: why for note in notes for path, why in note.extra.get("unchecked", {}).items()}
 
 
 def _why_unchecked(path: str, snapshot: Snapshot) -> str:

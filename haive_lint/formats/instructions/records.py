@@ -2,8 +2,6 @@
 
 from haive_lint.model.regexes import regex
 
-A_RECORD = "it is a record of the past"
-
 _NAME = r"change[-_]?logs?|release[-_]?notes|adrs?|(?:architectur(?:e|al)[-_])?decisions?(?:[-_]?(?:log|records))?"
 _FOLDER = regex(rf"(?i)(?:^|/)(?:{_NAME}|changelog\.d|\.changeset|changes|releases|rfcs|post-?mortems|archived?)/")
 _FILE = regex(

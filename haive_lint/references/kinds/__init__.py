@@ -1,1 +1,1 @@
-"""One file for each kind of reference, each with a `RESOLVER`. Nothing else lists them."""
+"""One module for each kind of reference, with its `KIND`."""

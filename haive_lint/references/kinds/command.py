@@ -1,8 +1,9 @@
 """Package scripts, make targets, just recipes and tasks."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,192 +11,188 @@ from haive_lint.model.fix import Edit
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import joined, last_name
 from haive_lint.model.problem import Skip
-from haive_lint.model.reference import Reference
+from haive_lint.model.reference import Reference, as_record
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span
 from haive_lint.model.wording import nearest
 from haive_lint.references.context import Context
-from haive_lint.references.manifest_index import Manifests
-from haive_lint.references.resolver import Loss, Missing, Resolution, Resolver, Respelling, in_place
-from haive_lint.references.sentences import REACH, sentence_around, words_before
-from haive_lint.references.versions import Origin
+from haive_lint.references.kind import (
+    MISSING,
+    Claim,
+    Kind,
+    Loss,
+    Match,
+    Missing,
+    Respelling,
+    contrary,
+    in_place,
+    possible,
+    proofs,
+)
+from haive_lint.references.verdict.blame import breaking_commit
 from haive_lint.repo.commits import Commit
-from haive_lint.symbols.manifests import UNREADABLE, Manifest, runner_of
+from haive_lint.symbols.manifests import UNREADABLE, Manifest, is_runner_file, read_manifest, runner_of
 from haive_lint.symbols.names import has_word
 from haive_lint.symbols.roles import change_of_name
+from haive_lint.syntax.edits import line_end, line_start
 from haive_lint.syntax.markdown import Prose
-from haive_lint.syntax.runners import RUNNERS, needs_run, run_by
+from haive_lint.syntax.runners import RUNNERS, RunDetails, run_by
+from haive_lint.syntax.sentences import REACH, sentence_around
 from haive_lint.syntax.shell import commands_in
+from haive_lint.syntax.stated_folders import stated_folders
 from haive_lint.tracking.trail import Candidate, Place, Trail
+from haive_lint.trees.tree import Tree
 
 _NOUNS = {"script": "script", "make": "target", "just": "recipe", "task": "task"}
 _MOST_WORDS_BEFORE = 8
-_INCLUDED = (".inc", ".include", ".mak", ".rules", ".yml", ".yaml")
-_SECTION_REACH = 600
-_LEAD_IN = regex(r"\b[Ff]rom (?:the )?`([\w@./-]++)`[^\n`]*:\s++```")
-_FROM_A_FOLDER = regex(r"\b(?:[Ff]rom|[Ii]n|[Ii]nside|[Ww]ithin) (?:the )?`([\w@./-]++)`")
+_CODE_SPAN, _FOLDER = regex("`[^`]*+`"), regex(r"`((?:[\w@.-]++/)*[\w@.-]++)/`")
+
+Reach = Literal["nearest", "near", "elsewhere", "lacks it", "unreadable"]
+"""How a file stands to a command: it is the first that the command reads, a later one, or one that it does not read."""
+
+
+class Command(NamedTuple):
+    runner: str
+    name: str
+    folders: tuple[str, ...]
+    """Where its manifest may be, nearest first."""
+    details: RunDetails
 
 
 def find(prose: Prose) -> Iterator[Reference]:
-    return (reference for command in commands_in(prose) for reference in run_by(command))
+    text = prose.text
+    for each in (reference for command in commands_in(prose) for reference in run_by(command)):
+        span, details = each.value.span, as_record(RunDetails, each.details)
+        if prose.in_code_block(span.start):
+            # In a block of commands, the other lines are no part of its sentence.
+            said = text[line_start(text, span.start) : line_end(text, span.end)]
+        else:
+            said = _CODE_SPAN.sub(lambda code: "" if " " in code[0] else code[0], " ".join(sentence_around(text, span)))
+        folders = (*_FOLDER.findall(said), *stated_folders(prose, span.start))
+        sentence = tuple(sorted(set(re.findall(r"[\w-]++", said.lower())) - {each.value.text}))
+        yield replace(each, details=details._replace(stated_folders=folders, sentence=sentence))
 
 
-def resolve(reference: Reference, note: Note, context: Context) -> Resolution:
-    near, elsewhere = _where_it_runs(reference, note, context)
-    name, text = reference.value.text, context.text(note.path)
-    unreadable = [path for path, manifest in near.items() if manifest is UNREADABLE]
-    if unreadable and not any(name in manifest.commands for manifest in near.values()):
+def query(reference: Reference, note: Note, path: str) -> Command:
+    """Package managers look upwards for a manifest, and a nested file often gives the root's commands."""
+    details = as_record(RunDetails, reference.details)
+    below = (reference.folder,) if reference.folder else (*details.stated_folders, "")
+    folders = [joined(start, folder) for folder in below for start in (note.base, "")]
+    folder = note.base.rstrip("/")
+    while folder and not reference.folder:
+        folders.append(folder := posixpath.dirname(folder))
+    nearest_first = tuple(dict.fromkeys("" if folder == "." else folder for folder in folders))
+    return Command(reference.kind, reference.value.text, nearest_first, details)
+
+
+def lookup(command: Command, tree: Tree) -> Iterator[Match[Reach]]:
+    name, details = command.name, command.details
+    paths = [path for path in tree.files_where(is_runner_file) if runner_of(path) == command.runner]
+    near = _in_reach(command, paths, tree)
+    # `pnpm jest` runs a dependency's program if no script has that name. npm and `pnpm run` do not.
+    runs_binaries = details.program != "npm" and (details.program, details.operands_before) != ("pnpm", ("run",))
+    seen = set()
+    for rank, first in enumerate(near):
+        for path, manifest in _with_includes(first, command.runner, paths, tree):
+            seen.add(path)
+            if not manifest.with_parameters.isdisjoint(details.operands_before):
+                return
+            if manifest == UNREADABLE:
+                yield contrary(path, "unreadable")
+            elif name in manifest.commands:
+                # A file further up may stand in for the nearest only if it always did.
+                yield Match(path, agrees=not rank, proves=True, value="near" if rank else "nearest")
+            elif manifest.may_run(name) or (runs_binaries and name in manifest.binaries):
+                yield possible(path)
+            else:
+                yield contrary(path, "lacks it")
+    for path in (path for path in paths if path not in seen):
+        if (manifest := _read(path, command.runner, tree)).may_run(name):
+            # With no file near, the command may simply be meant for the folder that has one.
+            is_meant = not near or last_name(posixpath.dirname(path)).lower() in details.sentence
+            yield Match(path, agrees=is_meant, proves=name in manifest.commands, value="elsewhere")
+    yield MISSING
+
+
+def describe(
+    claim: Claim[Command], then: Sequence[Match[Reach]], now: Sequence[Match[Reach]], context: Context
+) -> Missing | Skip | None:
+    name, first, today = claim.query.name, proofs(then)[0], {match.path: match.value for match in now}
+    running = [path for path, reach in today.items() if reach == "near"]
+    if not running and (unreadable := [path for path, reach in today.items() if reach == "unreadable"]):
         return Skip(name, f"{unreadable[0]} can't be parsed")
-    if _runs_binaries(text, reference) and any(name in manifest.binaries for manifest in near.values()):
-        return "found"
-    if any(manifest.may_run(name) for manifest in near.values()):
-        # The root's may stand in for the note's own only if it always did.
-        return "found" if next(iter(near.values())).may_run(name) else "absent"
-    line = words_before(text, reference.value.span).rpartition("\n")[2]
-    # As in "Run these from `web/`:", above a block of commands.
-    section = text[max(reference.value.span.start - _SECTION_REACH, 0) : reference.value.span.start].rpartition(
-        "\n## "
-    )[2]
-    line += " ".join(("", *_LEAD_IN.findall(section)[-1:]))
-    # With no file near, the command may simply be meant for the folder that has one.
-    return "found" if elsewhere and (not near or _speaks_of(elsewhere, line)) else "absent"
+    if first.value == "elsewhere" and (running or "elsewhere" in today.values()):
+        return None
+    # If it runs from a file that did not have it then, it has moved there.
+    ran = {match.path for match in proofs(then)} - {first.path}
+    if running and (not ran.issuperset(running) or first.path not in today):
+        return None
+    return Missing(f"`{name}` is no longer a {_NOUNS[claim.query.runner]} in {first.path}", (first.path,))
 
 
-def named_in(origin: Origin, reference: Reference, note: Note, context: Context) -> Missing | None:
-    name, (near_now, elsewhere) = reference.value.text, _where_it_runs(reference, note, context)
-    manifests = context.shared(Manifests).at(reference.kind, origin.commit)
-    near = _in_reach(reference, note, manifests, origin.commit, context)
-    runs_now = [path for path, manifest in near_now.items() if manifest.may_run(name)]
-    for path, manifest in (near if elsewhere else near | manifests).items():
-        if name not in manifest.commands:
-            continue
-        # If it runs from a file that did not have it then, it has moved there.
-        has_moved = any(each == path or each not in near or not near[each].may_run(name) for each in runs_now)
-        before = _command_before(context.text(note.path), reference.value.span)
-        if has_moved or (runs_now and path not in near_now) or not manifest.with_parameters.isdisjoint(before):
-            return None
-        return Missing(f"`{name}` is no longer a {_NOUNS[reference.kind]} in {path}", (path,))
-    return None
-
-
-def last_seen(reference: Reference, commits: Sequence[Commit], context: Context) -> Iterator[Commit]:
-    read = partial(context.shared(Manifests).read, reference.kind)
-    paths = context.shared(Manifests).paths_ever[reference.kind]
-    for commit in commits:
-        edits = (commit.changes[path] for path in paths if path in commit.changes)
-        if any(reference.value.text in read(old).commands.keys() - read(new).commands.keys() for old, new in edits):
-            yield commit
-
-
-def rests_on(path: str) -> bool:
-    # An included file may have any name, but seldom that of source code.
-    return bool(runner_of(path)) or path.endswith(_INCLUDED)
-
-
-def follow(loss: Loss, context: Context) -> Trail:
-    """Follows renames until the name is one that the file has today, or is gone."""
+def follow(loss: Loss[Command], context: Context) -> Trail:
+    """Follow renames until the name is one that the file has today, or is gone."""
     assert loss.origin
     history, path, written = context.history, loss.missing.paths[0], loss.value.text
-    name, certain, breaking = written, True, None
-    for parent, child in history.graph.route(loss.origin.commit, history.head):
-        if not (blobs := history.changes(parent, child).get(path)):
-            continue
-        before, after = (_commands(loss, blob, context) for blob in blobs)
-        if written in after:
-            name, certain, breaking = written, True, None
-        elif name in before and name not in after:
-            breaking = breaking or _on_the_branch(loss, child, context)
-            name, same = _renamed(name, before, after)
-            certain &= same
+
+    def commands_at(commit: Commit) -> dict[str, str]:
+        return (history.fact(read_manifest, path, history.blob(commit, path), loss.query.runner) or Manifest()).commands
+
+    def dropping(name: str, since: Commit) -> Commit | None:
+        return breaking_commit(since, [path], lambda commit: name not in commands_at(commit), history)
+
+    name, certain = written, True
+    breaking = commit = dropping(name, loss.origin.commit)
+    while commit and name:
+        name, is_same = _renamed(name, commands_at(history.graph.by_id[commit.parents[0]]), commands_at(commit))
+        certain &= is_same
+        commit = dropping(name, commit) if name and name not in commands_at(history.head) else None
     if breaking is None:
         return Trail()
-    if not name:
+    if name not in commands_at(history.head):
         return Trail((), breaking, Candidate(Place(path), (f"removed in {breaking.label}",), deleted_by=breaking))
     likeness = "same command" if certain else "a like name, but another command"
     renamed = Candidate(Place(path, name), (f"renamed to `{name}` in {breaking.label} ({likeness})",))
     return Trail((renamed.doubted(change_of_name(written, name) if certain else "it runs something else"),), breaking)
 
 
-def respell(loss: Loss, place: Place, context: Context) -> Respelling:
-    text = context.text(loss.note.path)
-    _, elsewhere = _where_it_runs(loss.reference, loss.note, context)
-    respelling = in_place(
-        loss,
-        place.symbol,
-        "" if not _speaks_of(elsewhere, text) else "it still runs in another folder that the note speaks of",
-    )
-    # `npm test` and `pnpm ship` need no `run`, but the script's new name may.
-    words = reversed(_command_before(text, loss.value.span))
-    program = next((word for word in words if word in RUNNERS or word in ("run", "run-script")), "")
-    if all(respelling.edits) and needs_run(program, place.symbol):
+def respell(loss: Loss[Command], place: Place, context: Context) -> Respelling:
+    text = context.text(loss.note.path).lower()
+    others = (posixpath.dirname(match.path) for match in lookup(loss.query, context.tree) if match.proves)
+    is_ambiguous = any(folder and has_word(text, last_name(folder).lower()) for folder in others)
+    doubt = "it still runs in another folder that the note speaks of" if is_ambiguous else ""
+    respelling = in_place(loss, place.symbol, doubt)
+    # Without `run`, a package manager takes the name of one of its own commands for that command.
+    if all(respelling.edits) and loss.query.runner == "script" and not loss.query.details.operands_before:
         edit = Edit(loss.note.path, loss.value.span, f"run {place.symbol}")
         return replace(respelling, title=f"write `{edit.text}`", edits=[edit])
     return respelling
 
 
 def stands_at(reference: Reference, text: str, span: Span) -> bool:
-    return any(RUNNERS.get(word) == reference.kind for word in _command_before(text, span))
+    before = text[max(span.start - REACH, 0) : span.start].rpartition("`")[2].split()[-_MOST_WORDS_BEFORE:]
+    return any(RUNNERS.get(word) == reference.kind for word in before)
 
 
-def _commands(loss: Loss, blob: str, context: Context) -> dict[str, str]:
-    return context.shared(Manifests).read(loss.reference.kind, blob).commands
+def _read(path: str, runner: str, tree: Tree) -> Manifest:
+    return tree.fact(read_manifest, path, runner) or UNREADABLE
 
 
-def _command_before(text: str, span: Span) -> list[str]:
-    return text[max(span.start - REACH, 0) : span.start].rpartition("`")[2].split()[-_MOST_WORDS_BEFORE:]
+def _in_reach(command: Command, paths: list[str], tree: Tree) -> list[str]:
+    """Return the files that a command may read where its note stands, nearest first."""
+    if not (wanted := command.details.package.removeprefix("./")):
+        return [path for folder in command.folders for path in paths if posixpath.dirname(path) == folder]
+    packages = ((path, _read(path, command.runner, tree).package) for path in paths)
+    return [path for path, name in packages if wanted in (name, name.rpartition("/")[2], posixpath.dirname(path))]
 
 
-def _runs_binaries(text: str, reference: Reference) -> bool:
-    """`pnpm jest` runs a dependency's program if no script has that name. npm and `pnpm run` do not."""
-    before = _command_before(text, reference.value.span)
-    return "npm" not in before and not {"pnpm", "run"} <= set(before)
-
-
-def _where_it_runs(reference: Reference, note: Note, context: Context) -> tuple[dict[str, Manifest], list[str]]:
-    """The files that the command reads today, nearest first, and the folders of all those that have the name."""
-    manifests = context.shared(Manifests)
-    return _in_reach(reference, note, manifests.at(reference.kind, None), None, context), manifests.folders_running(
-        reference.kind, reference.value.text
-    )
-
-
-def _in_reach(
-    reference: Reference, note: Note, manifests: dict[str, Manifest], commit: Commit | None, context: Context
-) -> dict[str, Manifest]:
-    """The files that the command reads where the note stands, nearest first."""
-    known = context.shared(Manifests)
-    by_folder = known.by_folder(reference.kind, commit)
-    if reference.package:
-        paths = [path for path, manifest in manifests.items() if _is_package(reference.package, path, manifest)]
-    else:
-        told = [folder for folder in _told_folders(reference, note, context) if folder in by_folder]
-        paths = [path for folder in told or _folders(reference, note) for path in by_folder.get(folder, ())]
-    near = {path: manifests[path] for path in paths}
-    for path in paths:
-        near |= known.included_by(reference.kind, path, near[path], commit)
-    return near
-
-
-def _told_folders(reference: Reference, note: Note, context: Context) -> list[str]:
-    """As in "`npm test`, from `web/`"."""
-    sentence = " ".join(sentence_around(context.text(note.path), reference.value.span))
-    written = [] if reference.folder else _FROM_A_FOLDER.findall(sentence)
-    return [joined(start, folder) for folder in written for start in (note.base, "")]
-
-
-def _on_the_branch(loss: Loss, commit: Commit, context: Context) -> Commit:
-    """For a merge, the commit that it brought the loss in with."""
-    history, path = context.history, loss.missing.paths[0]
-    for each in history.touching(path) if commit.is_merge else ():
-        before, after = (_commands(loss, blob, context) for blob in each.changes[path])
-        if loss.value.text in before and loss.value.text not in after and history.graph.route(each, commit):
-            return each
-    return commit
-
-
-def _speaks_of(folders: list[str], words: str) -> bool:
-    """As in "in `web/`, run `npm test`"."""
-    return any(folder and has_word(words.lower(), last_name(folder).lower()) for folder in folders)
+def _with_includes(path: str, runner: str, paths: list[str], tree: Tree) -> Iterator[tuple[str, Manifest]]:
+    """Includes nest, and may be spelt with variables, so a file that has any may take in any part of a file."""
+    yield path, (manifest := _read(path, runner, tree))
+    globs = [joined(posixpath.dirname(path), each) for each in manifest.includes]
+    named = [file for glob in globs if glob.strip("*/") for file in tree.files(glob)]
+    parts = [each for each in paths if globs and "." in last_name(each) and each != path]
+    yield from ((each, _read(each, runner, tree)) for each in dict.fromkeys((*named, *parts)))
 
 
 def _renamed(name: str, before: dict[str, str], after: dict[str, str]) -> tuple[str, bool]:
@@ -207,27 +204,13 @@ def _renamed(name: str, before: dict[str, str], after: dict[str, str]) -> tuple[
     return nearest(name, same or added) or "", False
 
 
-def _folders(reference: Reference, note: Note) -> list[str]:
-    """Package managers look upwards for a manifest, and a nested file often gives the root's commands."""
-    folders = [posixpath.normpath(posixpath.join(start, reference.folder)) for start in (note.base, "")]
-    folder = note.base.rstrip("/")
-    while folder and not reference.folder:
-        folders.append(folder := posixpath.dirname(folder))
-    return ["" if folder == "." else folder for folder in folders]
-
-
-def _is_package(wanted: str, path: str, manifest: Manifest) -> bool:
-    names = manifest.package, manifest.package.rpartition("/")[2], posixpath.dirname(path)
-    return wanted.removeprefix("./") in names
-
-
-RESOLVER = Resolver(
-    kinds=tuple(_NOUNS),
+KIND = Kind(
+    names=tuple(_NOUNS),
     find=find,
-    resolve=resolve,
-    named_in=named_in,
-    last_seen=last_seen,
-    rests_on=rests_on,
+    query=query,
+    lookup=lookup,
+    is_renamed_with_files=True,
+    describe=describe,
     follow=follow,
     respell=respell,
     joining="_-/:",

@@ -1,21 +1,22 @@
 """The value of a constant, as in "`MAX_RETRIES` (3)" or `TIMEOUT = 30`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from haive_lint.model.note import Note
-from haive_lint.model.reference import Reference
+from haive_lint.model.reference import Reference, as_record
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, matched
 from haive_lint.references.context import Context
-from haive_lint.references.resolver import Loss, Missing, Resolution, Resolver, follow_edits, respell_word
-from haive_lint.references.sentences import REACH
-from haive_lint.references.versions import Origin
-from haive_lint.symbols.names import read_symbol
+from haive_lint.references.kind import Claim, Kind, Match, Missing, contrary, proof, proofs
+from haive_lint.symbols.declarations import (
+    literal_value,
+)
+from haive_lint.symbols.languages import language_of
 from haive_lint.symbols.roles import is_peripheral
-from haive_lint.symbols.watching import Watch
 from haive_lint.syntax.markdown import Prose
-from haive_lint.tracking.trail import Trail
+from haive_lint.syntax.sentences import REACH
+from haive_lint.trees.tree import Tree
 
 _NAME = r"(?P<name>[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++|[A-Z]{4,}+|(?:[dD]efault|[mM]ax|[mM]in)[A-Z_]\w++)"
 _STATED = regex(
@@ -23,70 +24,38 @@ _STATED = regex(
     r"(?:`[*]*+(?:[\s,:=(|—–-]|is |of |currently |defaults? (?:to |is )?|set to |default: ){1,6}| ?= ?)"
     r"""[`*]*+["']?(?P<value>\d[\d_,]*\d(?:\.\d++)?|\d(?:\.\d++)?|(?<=["'`])[\w./@:-]++(?=["'`]))(?![\w-]*+[/-]\d)"""
 )
-_LONGEST_DEFINITION = 200
-_MOST_FILES_PARSED = 10
+_MOST_FILES = 20
+
+
+class Constant(NamedTuple):
+    name: str
+    stated: str
 
 
 def find(prose: Prose) -> Iterator[Reference]:
     for block in prose.blocks:
         for stated in _STATED.finditer(prose.text, block.start, block.end):
-            yield Reference("constant", matched(stated, "value"), package=stated["name"])
+            yield Reference("constant", matched(stated, "value"), details=Constant(stated["name"], stated["value"]))
 
 
-def resolve(reference: Reference, note: Note, context: Context) -> Resolution:
-    today = _values_now(reference.package, context) if context.snapshot.commits else {}
-    return "absent" if today and not any(_agree(reference.value.text, each) for each in today.values()) else "found"
+def lookup(constant: Constant, tree: Tree) -> Iterator[Match[str]]:
+    sources = [path for path in tree.holders(constant.name) if language_of(path) and not is_peripheral(path)]
+    for path in sources[:_MOST_FILES]:
+        if literal := tree.fact(literal_value, path, constant.name):
+            yield proof(path) if _agree(constant.stated, _plain(literal)) else contrary(path, _plain(literal))
 
 
-def named_in(origin: Origin, reference: Reference, note: Note, context: Context) -> Missing | None:
-    name, stated, today = reference.package, reference.value.text, _values_now(reference.package, context)
-    for path in dict.fromkeys((*today, *context.vocabulary.former_holders(name, origin.commit)[:_MOST_FILES_PARSED])):
-        if _agree(stated, _value_in(name, path, context.history.blob(origin.commit, path), context)):
-            now = path if path in today else next(iter(today))
-            complaint = f"this says `{name}` is {stated}, but in {now} it is now {today[now]}"
-            return Missing(complaint, (now,), evidence=f"it was {stated} when this was written", successor=today[now])
-    return None
-
-
-def watch(reference: Reference) -> Watch:
-    return Watch(texts=[[reference.package]])
-
-
-def follow(loss: Loss, context: Context) -> Trail:
-    name, path = loss.reference.package, loss.missing.paths[0]
-    return follow_edits(loss, context, lambda blob: _agree(loss.value.text, _value_in(name, path, blob, context)))
+def describe(
+    claim: Claim[Constant], then: Sequence[Match[str]], now: Sequence[Match[str]], context: Context
+) -> Missing:
+    (name, stated), path = claim.query, proofs(then)[0].path
+    today = next((match for match in now if match.path == path), now[0])
+    complaint = f"this says `{name}` is {stated}, but in {today.path} it is now {today.value}"
+    return Missing(complaint, (today.path,), evidence=f"it was {stated}", successor=today.value or "")
 
 
 def stands_at(reference: Reference, text: str, span: Span) -> bool:
-    return reference.package in text[max(span.start - REACH, 0) : span.start]
-
-
-def _values_now(name: str, context: Context) -> dict[str, str]:
-    paths = [path for path in context.vocabulary.holders(name) if not is_peripheral(path)][:_MOST_FILES_PARSED]
-    values = {path: _value_in(name, path, context.history.current_blob(path), context) for path in paths}
-    return {path: value for path, value in values.items() if value}
-
-
-def _value_in(name: str, path: str, blob: str, context: Context) -> str:
-    """Empty unless the file defines the name as one number or one string."""
-
-    def read() -> str:
-        text = context.sources.text(blob) or ""
-        literal = re.compile(
-            rf"""\b{name}\b[^=\n]*+=\s*+(\d[\d_.]*+|"[^"\n]*+"|'[^'\n]*+')(?: as const)?[;,]?[ \t]*+(?:$|#|//)""", re.M
-        )
-        if not literal.search(text):
-            return ""
-        definitions = context.sources.definitions(path, blob, read_symbol(name))
-        found = (literal.match(text, each.name_at, each.name_at + _LONGEST_DEFINITION) for each in definitions)
-        return next((_plain(match[1]) for match in found if match), "")
-
-    value: str = (
-        context.cache.table("values", str).get(f"{context.history.fingerprint(blob)} {path} {name}", read)
-        if blob
-        else ""
-    )
-    return value
+    return as_record(Constant, reference.details).name in text[max(span.start - REACH, 0) : span.start]
 
 
 def _agree(stated: str, value: str) -> bool:
@@ -101,15 +70,13 @@ def _plain(literal: str) -> str:
     return re.sub("[_,]", "", literal).removesuffix(".0") if literal[0].isdigit() else literal.strip("\"'")
 
 
-RESOLVER = Resolver(
-    kinds=("constant",),
+KIND = Kind(
+    names=("constant",),
     rule="stale-fact",
     find=find,
-    resolve=resolve,
-    named_in=named_in,
-    watch=watch,
-    follow=follow,
-    respell=respell_word,
+    query=lambda reference, note, path: as_record(Constant, reference.details),
+    lookup=lookup,
+    describe=describe,
     joining="",
     stands_at=stands_at,
 )

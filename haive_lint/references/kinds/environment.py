@@ -1,24 +1,23 @@
 """Environment variables. One is gone when code read it as the note was written, and no code has the word now."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from haive_lint.model.note import Note
 from haive_lint.model.reference import Reference
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import matched
 from haive_lint.references.context import Context
-from haive_lint.references.resolver import Loss, Missing, Resolution, Resolver, name_last_seen, respell_word, watch_name
-from haive_lint.references.versions import Origin
+from haive_lint.references.kind import MISSING, Claim, Kind, Match, Missing, possible, proof, proofs
+from haive_lint.references.kinds.shared import follow_word, is_setting
+from haive_lint.symbols.words import has_match
 from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.tree_drawings import SHELLS
-from haive_lint.tracking.trail import Trail
+from haive_lint.trees.tree import Tree
 
 _NAME = r"[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++"
 _IN_CODE_SPAN = regex(rf"(?:^|(?<=\$)|(?<=\$\{{)|(?<=env\.)|(?<=export )){_NAME}(?![\w*.(])")
 _SET_IN_SHELL = regex(rf"(?<!\S){_NAME}(?==)")
 # `os.getenv("A_B")`, `process.env.A_B`, `ENV["A_B"]`, `env::var("A_B")` and their like.
-_READ = r"""(?i:env(?:iron(?:ment(?:variable)?)?)?(?:\.get|\.fetch|::var(?:_os)?)?!?)(?:\.|[(\[]\s*+["'])"""
+_READ = r"""(?i:env(?:iron(?:ment(?:variable)?)?)?(?:\.get|\.fetch|::var(?:_os)?)?!?)(?:\.|[(\[]\s*+["'])WORD\b"""
 
 
 def find(prose: Prose) -> Iterator[Reference]:
@@ -31,37 +30,28 @@ def find(prose: Prose) -> Iterator[Reference]:
         )
 
 
-def resolve(reference: Reference, note: Note, context: Context) -> Resolution:
-    # A line that is commented out in `.env.example` still offers the variable.
-    name, vocabulary = reference.value.text, context.vocabulary
-    return (
-        "found" if not context.snapshot.commits or vocabulary.holders(name) or vocabulary.is_setting(name) else "absent"
+def lookup(name: str, tree: Tree) -> Iterator[Match[None]]:
+    for path in tree.holders(name):
+        # A line that is commented out in `.env.example` still offers the variable.
+        yield possible(path)
+        if tree.fact(has_match, path, _READ, name):
+            yield proof(path)
+    yield possible("") if is_setting(name, tree) else MISSING
+
+
+def describe(claim: Claim[str], then: Sequence[Match[None]], now: Sequence[Match[None]], context: Context) -> Missing:
+    path = proofs(then)[0].path
+    return Missing(
+        f"the environment variable `{claim.query}` is no longer read in {path}, or in any other code", (path,)
     )
 
 
-def named_in(origin: Origin, reference: Reference, note: Note, context: Context) -> Missing | None:
-    name, history = reference.value.text, context.history
-    for path in context.vocabulary.former_holders(name, origin.commit):
-        if re.search(rf"{_READ}{name}\b", context.sources.text(history.blob(origin.commit, path)) or ""):
-            return Missing(
-                f"the environment variable `{name}` is no longer read in {path}, or in any other code", (path,)
-            )
-    return None
-
-
-def follow(loss: Loss, context: Context) -> Trail:
-    assert loss.origin
-    return context.tracker.follow_symbol(loss.missing.paths[0], loss.value.text, loss.origin.commit, exact=True)
-
-
-RESOLVER = Resolver(
-    kinds=("environment",),
+KIND = Kind(
+    names=("environment",),
     find=find,
-    resolve=resolve,
-    named_in=named_in,
-    searches_code=True,
-    last_seen=name_last_seen,
-    watch=watch_name,
-    follow=follow,
-    respell=respell_word,
+    query=lambda reference, note, path: reference.value.text,
+    lookup=lookup,
+    searches_old_code=True,
+    describe=describe,
+    follow=follow_word,
 )

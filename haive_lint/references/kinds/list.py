@@ -3,39 +3,42 @@
 import os
 import posixpath
 import re
-from collections import Counter, defaultdict
-from functools import partial
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from haive_lint.formats.api import lazily
 from haive_lint.model.fix import Edit
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import joined, last_name
-from haive_lint.model.reference import Reference
+from haive_lint.model.reference import Reference, as_record
 from haive_lint.model.text import Span
 from haive_lint.model.wording import first_few
 from haive_lint.references.context import Context
-from haive_lint.references.folders import (
-    commit_that_added,
-    entries_of,
-    folders_by_member,
-    is_incidental,
-    member_key,
-    when_files_come_or_go,
+from haive_lint.references.kind import (
+    Claim,
+    Kind,
+    Loss,
+    Match,
+    Missing,
+    Respelling,
 )
-from haive_lint.references.resolver import Loss, Missing, Resolution, Resolver, Respelling, changed_in, follow_edits
-from haive_lint.references.sentences import REACH
-from haive_lint.references.versions import Origin
-from haive_lint.repo.commits import Commit
+from haive_lint.references.kinds.shared import (
+    is_incidental,
+)
+from haive_lint.repo.paths import name_key
+from haive_lint.symbols.definitions import public_names
 from haive_lint.symbols.languages import ending_of, language_of
-from haive_lint.symbols.names import has_word, subwords
-from haive_lint.symbols.outline import is_public
+from haive_lint.symbols.names import subwords
 from haive_lint.symbols.roles import is_peripheral
-from haive_lint.symbols.watching import Watch
 from haive_lint.syntax.edits import line_end, line_start
-from haive_lint.tracking.trail import Place, Trail
+from haive_lint.syntax.lists import find_lists
+from haive_lint.syntax.markdown import Prose
+from haive_lint.syntax.sentences import REACH
+from haive_lint.tracking.trail import Place
+from haive_lint.trees.tree import Tree
 
 _FEWEST_MEMBERS = 3
 _FEWEST_UNINTRODUCED = 6
@@ -43,73 +46,90 @@ _SHARE_IN_THE_SET = 0.7
 # A list that leaves out one member in nine was meant to be whole.
 _LISTED_PER_OVERSIGHT = 8
 _SHORTEST_AFFIX = 4
-_MOST_FILES_PARSED = 3
 _MOST_NAMED = 5
+_MOST_FILES_PARSED = 9
 
 
-class _Set(Struct, frozen=True):
-    """What a list's members belong to."""
+class ListDetails(NamedTuple):
+    before: str
+    """What stands before it on its first line."""
+    rest: str
+    """The list as it is written, up to the end of its last line."""
 
-    path: str
-    owner: str | None = None
+
+class Listing(NamedTuple):
+    members: tuple[str, ...]
+    folder: str
+    """The folder that it stands below in a tree."""
+    base: str
+    is_running_text: bool
+    details: ListDetails
+
+
+class Members(NamedTuple):
+    owner: str | None
     """For a file, the type that holds them, which is empty for the file itself. None for a folder."""
+    names: tuple[str, ...]
+    unlisted: tuple[str, ...]
 
 
-def resolve(reference: Reference, note: Note, context: Context) -> Resolution:
-    group = _set_of(reference, note, context) if context.snapshot.commits else None
-    if group is None or (reference.form == "code" and not _is_introduced(reference, group, note, context)):
-        return "found"
-    return "absent" if _unlisted(reference, group, None, note, context) else "found"
+def find(prose: Prose) -> Iterator[Reference]:
+    text = prose.text
+    for each in find_lists(prose):
+        start, end = each.value.span.start, each.value.span.end
+        before = text[max(line_start(text, start), start - REACH) : start]
+        yield replace(each, details=ListDetails(before, text[start : min(line_end(text, end), end + REACH)]))
 
 
-def named_in(origin: Origin, reference: Reference, note: Note, context: Context) -> Missing | None:
-    group = _set_of(reference, note, context)
-    assert group
-    commit = origin.commit
-    if group.path and not context.history.existed(commit, group.path):
-        # The set has moved since, so the list is held against it as it arrived.
-        commit = commit_that_added([group.path], context) or commit
-    keys, then = _keys(reference), _members(reference, group, commit, context)
-    if len(keys & set(map(member_key, then))) < _SHARE_IN_THE_SET * len(keys):
+def query(reference: Reference, note: Note, path: str) -> Listing:
+    members, details = tuple(reference.value.text.split("\n")), as_record(ListDetails, reference.details)
+    return Listing(members, reference.folder, note.base, reference.form == "code", details)
+
+
+def lookup(listing: Listing, tree: Tree) -> Iterator[Match[Members]]:
+    keys = set(map(name_key, listing.members))
+    if (found := _set_of(listing, keys, tree)) is None:
+        return
+    path, owner, entries = found
+    if listing.is_running_text and not _is_introduced(listing, owner or posixpath.splitext(last_name(path))[0]):
+        return
+    names = _of_the_listed_sort(entries, keys, path if owner is None else None)
+    # A member counts as listed wherever the list's own lines name it, as in a remark or a longer path.
+    words = re.findall(r"[\w.-]++", "".join(listing.details))
+    named = {*map(name_key, words), *(name_key(one + other) for one, other in pairwise(words))}
+    unlisted = tuple(each for each in names if name_key(each) not in named)
+    is_whole = len(unlisted) * _LISTED_PER_OVERSIGHT <= len(names) - len(unlisted)
+    yield Match(path, agrees=not unlisted, proves=is_whole, value=Members(owner, names, unlisted))
+
+
+def describe(
+    claim: Claim[Listing], then: Sequence[Match[Members]], now: Sequence[Match[Members]], context: Context
+) -> Missing | None:
+    path, before, after = now[0].path, then[0].value, now[0].value
+    assert before and after
+    lacking = [each for each in after.unlisted if each not in before.names]
+    # A set may have moved since, but one that is still in its old place is another set.
+    if not lacking or before.owner != after.owner or (then[0].path != path and context.snapshot.exists(then[0].path)):
         return None
-    overlooked = len(_unlisted(reference, group, commit, note, context))
-    lacking = [each for each in _unlisted(reference, group, None, note, context) if each not in then]
-    if not lacking or overlooked * _LISTED_PER_OVERSIGHT > len(then) - overlooked:
-        return None
-    subject = f"{group.path or '.'}/" if group.owner is None else group.owner or group.path
-    named = first_few([f"`{each}`" for each in lacking], _MOST_NAMED)
+    subject = f"{path or '.'}/" if after.owner is None else after.owner or path
+    named = [f"`{each}`" for each in lacking]
+    more = f"it also lacks {', '.join(named[_MOST_NAMED:])}; " if named[_MOST_NAMED:] else ""
     return Missing(
-        f"this list of what is in `{subject}` lacks {named}",
-        tuple(joined(group.path, each) for each in lacking) if group.owner is None else (group.path,),
-        evidence=f"it named {len(then) - overlooked} of {len(then)} in {commit.label}",
+        f"this list of what is in `{subject}` lacks {first_few(named, _MOST_NAMED)}",
+        tuple(joined(path, each) for each in lacking) if after.owner is None else (path,),
+        evidence=f"{more}it named {len(before.names) - len(before.unlisted)} of {len(before.names)}",
         subject=subject,
-        successor=lacking[0],
+        successor=lacking[0] if len(lacking) == 1 else "",
     )
 
 
-def watch(reference: Reference) -> Watch:
-    members = reference.value.text.split("\n")
-    return Watch(texts=[members] if _may_be_definitions(members) else [])
-
-
-def follow(loss: Loss, context: Context) -> Trail:
-    group = _set_of(loss.reference, loss.note, context)
-    if group and group.owner is None:
-        return changed_in(commit_that_added(loss.missing.paths, context), loss)
-    return follow_edits(
-        loss, context, lambda blob: not has_word(context.sources.text(blob) or "", loss.missing.successor)
-    )
-
-
-def respell(loss: Loss, place: Place, context: Context) -> Respelling:
+def respell(loss: Loss[Listing], place: Place, context: Context) -> Respelling:
     """Only a list in running text is extended: a row or a branch needs words of its own."""
     text, span, last = context.text(loss.note.path), loss.value.span, loss.value.text.rpartition("\n")[2]
     new = place.symbol if last.endswith("/") else place.symbol.rstrip("/")
     new = last.removesuffix(last_name(last)) + new if "." in last_name(last) else posixpath.splitext(new)[0]
     first = loss.value.text.partition("\n")[0]
-    is_running = (
-        text.startswith(f"{first}`, `", span.start) and len(loss.missing.paths) == 1 and "/" not in first.rstrip("/")
-    )
+    is_running = text.startswith(f"{first}`, `", span.start) and "/" not in first.rstrip("/")
     edits = [Edit(loss.note.path, Span(span.start, span.start), f"{new}`, `")] if is_running else []
     return Respelling(new, edits, f"add `{new}`")
 
@@ -118,120 +138,71 @@ def is_made_in(reference: Reference, text: str) -> bool:
     return all(member in text for member in reference.value.text.split("\n"))
 
 
-def _keys(reference: Reference) -> set[str]:
-    return set(map(member_key, reference.value.text.split("\n")))
-
-
-def _is_introduced(reference: Reference, group: _Set, note: Note, context: Context) -> bool:
-    """A few names in a sentence may be all of some set by chance, so the words before them must name that set."""
-    if len(_keys(reference)) >= _FEWEST_UNINTRODUCED or _affixes(reference.value.text.split("\n"))[0].endswith("."):
-        return True
-    text, start = context.text(note.path), reference.value.span.start
-    before = subwords(text[line_start(text, start) : start][-REACH:])
-    name = group.owner or posixpath.splitext(last_name(group.path))[0]
-    return bool(name) and {word.rstrip("s") for word in subwords(name)} <= {word.rstrip("s") for word in before}
-
-
-def _set_of(reference: Reference, note: Note, context: Context) -> _Set | None:
-    keys, parents = _keys(reference), context.shared(folders_by_member)
-    votes = Counter(folder for key in keys for folder in parents.get(key, ()))
-    best = sorted(
-        folder for folder, count in votes.items() if count == max(votes.values()) >= _SHARE_IN_THE_SET * len(keys)
-    )
-    members = reference.value.text.split("\n")
-    hints = {reference.folder, *(posixpath.dirname(each.rstrip("/")) for each in members)} - {""}
-    if len(hints) > 1:
+def _set_of(listing: Listing, keys: set[str], tree: Tree) -> tuple[str, str | None, Sequence[str]] | None:
+    """Return the folder or file that the members belong to, the type that holds them there, and all of its members."""
+    members = listing.members
+    hints = {listing.folder, *(posixpath.dirname(each.rstrip("/")) for each in members)} - {""}
+    if len(hints) > 1 or not (hints or len(keys) >= _FEWEST_MEMBERS or _affixes(members) != ("", "")):
         return None
+    votes = Counter(folder for key in keys for folder in set(map(posixpath.dirname, tree.named_like(key))))
+    most = max(*votes.values(), _SHARE_IN_THE_SET * len(keys), 0)
+    best = sorted(folder for folder, count in votes.items() if count == most)
     told = [
-        each
-        for each in best
-        if any(f"/{each}".endswith(f"/{hint}") or f"/{hint}".endswith(f"/{each}") for hint in hints)
+        each for each in best for hint in hints if f"/{each}".endswith(f"/{hint}") or f"/{hint}".endswith(f"/{each}")
     ]
-    own = [each for each in best if f"{each}/".startswith(note.base)]
-    folders = told or ([] if reference.folder.count("/") else own or best)
+    own = [each for each in best if f"{each}/".startswith(listing.base)]
+    folders = told or ([] if "/" in listing.folder else own or best)
     if len(folders) == 1 and (len(keys) >= _FEWEST_MEMBERS or told or _affixes(members) != ("", "")):
-        return _Set(folders[0])
-    return _owner_of(members, context) if _may_be_definitions(members) else None
-
-
-def _may_be_definitions(members: list[str]) -> bool:
-    return len(set(map(member_key, members))) >= _FEWEST_MEMBERS and all(map(str.isidentifier, members))
-
-
-def _owner_of(members: list[str], context: Context) -> _Set | None:
-    holders = set.intersection(*(set(context.vocabulary.holders(member)) for member in members))
-    sources = sorted(path for path in holders if language_of(path) and not is_peripheral(path))
-    for path in sources if len(sources) <= _MOST_FILES_PARSED * 3 else ():
-        for owner, names in _definitions(path, context.history.current_blob(path), context).items():
+        return folders[0], None, tree.entries(folders[0])
+    if len(keys) < _FEWEST_MEMBERS or not all(map(str.isidentifier, members)):
+        return None
+    sources = [path for path in tree.holders(*members) if language_of(path) and not is_peripheral(path)]
+    for path in sources if len(sources) <= _MOST_FILES_PARSED else ():
+        for owner, names in (tree.fact(public_names, path) or {}).items():
             if set(members) <= set(names):
-                return _Set(path, owner)
+                return path, owner, names
     return None
 
 
-def _definitions(path: str, blob: str, context: Context) -> dict[str, list[str]]:
-    """A file's public names, by the type that holds them."""
-
-    def read() -> dict[str, list[str]]:
-        outline, names = context.sources.outline(path, blob), defaultdict(list)
-        for each in outline.definitions if outline else ():
-            if is_public(each, context.sources.text(blob) or "", path):
-                names[".".join(each.containers)].append(each.name)
-        return dict(names)
-
-    table = context.cache.table("public", dict[str, list[str]])
-    found: dict[str, list[str]] = table.get(f"{context.history.fingerprint(blob)} {path}", read) if blob else {}
-    return found
+def _is_introduced(listing: Listing, name: str) -> bool:
+    """A few names in a sentence may be all of some set by chance, so the words before them must name that set."""
+    if len(set(listing.members)) >= _FEWEST_UNINTRODUCED or _affixes(listing.members)[0].endswith("."):
+        return True
+    before = {word.rstrip("s") for word in subwords(listing.details.before)}
+    return bool(name) and {word.rstrip("s") for word in subwords(name)} <= before
 
 
-def _members(reference: Reference, group: _Set, commit: Commit | None, context: Context) -> set[str]:
-    """The set's members of the sort that the list names: folders, or files of one ending, or names of one pattern."""
-    history, keys = context.history, _keys(reference)
-    if group.owner is not None:
-        blob = history.blob(commit, group.path)
-        entries = set(_definitions(group.path, blob, context).get(group.owner, ()))
-    else:
-        entries = entries_of(group.path, context, commit)
-    listed = [each for each in entries if member_key(each) in keys]
-    sorts, (prefix, suffix) = set(map(_sort_of, listed)), _affixes(listed)
-    alike = (each for each in entries if _sort_of(each) in sorts and each.startswith(prefix) and each.endswith(suffix))
-    return {
-        each
-        for each in alike
-        if each in listed or prefix or group.owner is not None or not is_incidental(each, group.path)
-    }
-
-
-def _unlisted(reference: Reference, group: _Set, commit: Commit | None, note: Note, context: Context) -> list[str]:
-    """A member counts as listed wherever the list's own lines name it, as in a remark or a longer path."""
-    text, span = context.text(note.path), reference.value.span
-    words = re.findall(r"[\w.-]++", text[line_start(text, span.start) : line_end(text, span.end)])
-    keys = {*map(member_key, words), *(member_key(one + other) for one, other in pairwise(words))}
-    return sorted(each for each in _members(reference, group, commit, context) if member_key(each) not in keys)
+def _of_the_listed_sort(entries: Sequence[str], keys: set[str], folder: str | None) -> tuple[str, ...]:
+    """Return the entries that are like the listed ones: folders, or files of one ending, or names of one pattern."""
+    listed = {each for each in entries if name_key(each) in keys}
+    sorts, (prefix, suffix) = set(map(_sort_of, listed)), _affixes(list(listed))
+    alike = {each for each in entries if _sort_of(each) in sorts and each.startswith(prefix) and each.endswith(suffix)}
+    return tuple(
+        sorted(each for each in alike if each in listed or prefix or folder is None or not is_incidental(each, folder))
+    )
 
 
 def _sort_of(entry: str) -> str:
     return "/" if entry.endswith("/") else ending_of(entry)
 
 
-def _common_start(names: list[str]) -> str:
+def _common_start(names: Sequence[str]) -> str:
     return os.path.commonprefix(names)  # noqa: RUF071 - names are compared by letter, not by folder
 
 
-def _affixes(names: list[str]) -> tuple[str, str]:
+def _affixes(names: Sequence[str]) -> tuple[str, str]:
     prefix, suffix = _common_start(names), _common_start([name[::-1] for name in names])[::-1]
     is_telling = len(posixpath.splitext(f"x{suffix}")[0].rstrip("/")) > _SHORTEST_AFFIX
     return prefix if len(prefix) >= _SHORTEST_AFFIX else "", suffix if is_telling else ""
 
 
-RESOLVER = Resolver(
-    kinds=("list",),
+KIND = Kind(
+    names=("list",),
     rule="stale-list",
-    find=lazily("haive_lint.syntax.lists", "find_lists"),
-    resolve=resolve,
-    named_in=named_in,
-    watch=watch,
-    affected=partial(when_files_come_or_go, "list"),
-    follow=follow,
+    find=find,
+    query=query,
+    lookup=lookup,
+    describe=describe,
     respell=respell,
     is_made_in=is_made_in,
 )

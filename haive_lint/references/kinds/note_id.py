@@ -1,37 +1,43 @@
 """Other notes, by their ids: `related_ids`, `[[id]]` links and a graph's edges."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from typing import NamedTuple
 
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import last_name
-from haive_lint.model.reference import Reference
 from haive_lint.model.regexes import regex
 from haive_lint.model.shortlist import Shortlist
 from haive_lint.model.wording import nearest
-from haive_lint.references.context import Change, Context
-from haive_lint.references.index import Citation
-from haive_lint.references.resolver import Loss, Missing, Resolution, Resolver, Respelling
+from haive_lint.references.context import Context
+from haive_lint.references.kind import MISSING, Kind, Loss, Match, Missing, Respelling, proof
 from haive_lint.repo.commits import Commit
 from haive_lint.syntax.decoding import decode
 from haive_lint.syntax.edits import replace_value
 from haive_lint.tracking.trail import Candidate, Place, Trail, ranked
+from haive_lint.trees.tree import Tree
 
 _MOST_IDS_COMPARED = 50
 # What stays when an id is corrected is the part behind its date and its type.
 _DATE_AND_TYPE = regex(r"(?:\d{4}-\d\d-\d\d-(?:[a-z_]++-)?)?")
 
 
-def resolve(reference: Reference, note: Note, context: Context) -> Resolution:
-    note_id = reference.value.text
-    return "found" if context.store.named(note_id, note) else Missing(f"no note has the id `{note_id}`")
+class NoteId(NamedTuple):
+    id: str
+    store: str
+    seen_from: str
+    """The path of the note that names it."""
+    is_personal: bool
 
 
-def affected(change: Change, context: Context) -> Iterable[Citation]:
-    return context.index.of_kind("id") if change.notes_changed else ()
+def lookup(wanted: NoteId, tree: Tree) -> Iterator[Match[None]]:
+    if notes := tree.notes():
+        seen_from = Note(wanted.seen_from, "", "", "", store=wanted.store, personal=wanted.is_personal)
+        yield from (proof(note.path) for note in notes.named(wanted.id, seen_from))
+        yield MISSING
 
 
-def follow(loss: Loss, context: Context) -> Trail:
+def follow(loss: Loss[NoteId], context: Context) -> Trail:
     note, written = loss.note, loss.value.text
     respelling = last_name(written.strip()).removesuffix(".md").lower()
     if context.store.named(respelling, note):
@@ -42,7 +48,7 @@ def follow(loss: Loss, context: Context) -> Trail:
     return Trail(ranked(each for each in visible if each.place.symbol != note.id))
 
 
-def respell(loss: Loss, place: Place, context: Context) -> Respelling:
+def respell(loss: Loss[NoteId], place: Place, context: Context) -> Respelling:
     return Respelling(
         place.symbol, [replace_value(loss.note.path, loss.value, place.symbol)], f"link to `{place.symbol}`"
     )
@@ -51,7 +57,7 @@ def respell(loss: Loss, place: Place, context: Context) -> Respelling:
 def _renamed(old_id: str, note: Note, context: Context) -> Iterator[Candidate]:
     """The notes that once had an id: those that the file named for it became."""
     history = context.history
-    files = history.paths_by_name.get(f"{old_id}.md", ()) if history.available else ()
+    files = history.paths.named(f"{old_id}.md") if history.available else ()
     for path in sorted(file for file in files if file.startswith(note.store) and file in history.graph.touching):
         for commit in history.graph.touching[path]:
             text = decode(history.read(commit.changes[path][0]) or b"")
@@ -104,4 +110,11 @@ def _slug(note_id: str) -> str:
     return _DATE_AND_TYPE.sub("", note_id, count=1)
 
 
-RESOLVER = Resolver(kinds=("id",), resolve=resolve, affected=affected, follow=follow, respell=respell)
+KIND = Kind(
+    names=("id",),
+    query=lambda reference, note, path: NoteId(reference.value.text, note.store, note.path, note.personal),
+    lookup=lookup,
+    describe=lambda claim, then, now, context: Missing(f"no note has the id `{claim.value.text}`"),
+    follow=follow,
+    respell=respell,
+)

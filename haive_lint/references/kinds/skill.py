@@ -1,182 +1,155 @@
 """Skills, commands and subagents by name. One is gone when a file defined it as the note was written, and none does."""
 
 import posixpath
-from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from haive_lint.formats.api import lazily
+from haive_lint.formats.instructions.names import callable_names, may_be_callable, names_of
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import last_name
 from haive_lint.model.problem import Skip
-from haive_lint.model.reference import Reference
+from haive_lint.model.reference import Reference, as_record
 from haive_lint.model.regexes import regex
-from haive_lint.model.text import Span
-from haive_lint.references.anchors import IGNORED
-from haive_lint.references.context import Change, Context
-from haive_lint.references.dating import current_version, first_written
-from haive_lint.references.index import Citation
-from haive_lint.references.places import places_of
-from haive_lint.references.resolver import Loss, Missing, Resolution, Resolver, in_place
-from haive_lint.references.versions import Origin
-from haive_lint.repo.commits import Commit
-from haive_lint.symbols.words import may_define
-from haive_lint.syntax.decoding import decode
+from haive_lint.model.text import Span, Value
+from haive_lint.references.context import Context
+from haive_lint.references.kind import (
+    MISSING,
+    Claim,
+    Kind,
+    Loss,
+    Match,
+    Missing,
+    Respelling,
+    in_place,
+    possible,
+    proof,
+    proofs,
+)
+from haive_lint.references.paths.anchors import IGNORED
+from haive_lint.references.paths.places import places_of
+from haive_lint.repo.paths import name_key
+from haive_lint.symbols.words import has_name, may_define
+from haive_lint.syntax.skill_words import SkillDetails, find_skills
 from haive_lint.tracking.trail import Candidate, Place, Trail
+from haive_lint.trees.tree import Tree
 
-_HEADER_BYTES = 4096
-_ENDINGS = (".md", ".toml")
 # The tools have their own by these names, which a project's may have stood in front of.
 _BUILT_IN = {"code-review", "compact", "debug", "explore", "init", "plan", "review", "security-review", "simplify"}
 _CALLED = regex(r"(?:[/$@:`*\"'(\[,]|agent-|[:,-] )\Z")
 
 
-def resolve(reference: Reference, note: Note, context: Context) -> Resolution:
-    name, names = reference.value.text, context.shared(_Names)
-    if name in _BUILT_IN or name in names.now or not context.history.available or name not in names.ever:
-        return "found"
-    if _is_listed_by_a_plugin(name, context) or _is_the_products_own(reference, note, context):
-        return "found"
-    return "absent"
+class Call(NamedTuple):
+    name: str
+    has_slash: bool
+    prefix: str
 
 
-def named_in(origin: Origin, reference: Reference, note: Note, context: Context) -> Missing | Skip | None:
-    name, names = reference.value.text, context.shared(_Names)
-    seen = _seen_by_its_author(origin, reference, note, context)
-    for path in sorted(names.ever[name]):
-        if name in names.at(seen, path):
-            if context.snapshot.is_ignored(path) and not context.snapshot.exists(path):
-                return Skip(name, IGNORED)
-            return Missing(f"no skill, command or subagent is called `{name}` now; it was {path}", (path,))
-    return None
+class _FilesOf:
+    """A tree as a container of its files."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+
+    def __contains__(self, path: object) -> bool:
+        return self._tree.kind(str(path)) == "file"
 
 
-def last_seen(reference: Reference, commits: Sequence[Commit], context: Context) -> Iterator[Commit]:
-    paths = context.shared(_Names).ever[reference.value.text]
-    return (commit for commit in commits if commit.parents and not paths.isdisjoint(commit.changes))
+def query(reference: Reference, note: Note, path: str) -> Call | None:
+    name = reference.value.text
+    return None if name in _BUILT_IN else Call(name, *as_record(SkillDetails, reference.details))
 
 
-def affected(change: Change, context: Context) -> Iterable[Citation]:
-    names, base = context.shared(_Names), change.base.files
-    before = {name for path in change.paths if path in base for name in names.of(path, base[path], base)}
-    before |= {last_name(path).removesuffix(".md") for path in change.removed if path.endswith(".md")}
-    edits_a_manifest = any(last_name(path) == "plugin.json" for path in change.paths)
-    if edits_a_manifest or change.removed & change.base.listing.symlinks:
-        return context.index.of_kind("skill")
-    return context.index.naming_words(before and before - names.now)
+def lookup(call: Call, tree: Tree) -> Iterator[Match[int]]:
+    """A file may go by its own name and by its header's. A match's value says which of them is used."""
+    for path, header in tree.collect(may_be_callable, callable_names, call.name, among_notes=True).items():
+        names = names_of(path, _FilesOf(tree), header or "")
+        # Only Gemini CLI's commands have the prefix as part of their names.
+        if (written := call.prefix + call.name if path.endswith(".toml") and call.has_slash else call.name) in names:
+            yield proof(path, names.index(written))
+    for path in tree.named_like(name_key(call.name)):
+        if _is_linked_in(path, call.name, tree) or _is_listed_by_a_plugin(path, call.name, tree):
+            yield possible(path)
+    # A plain word behind a slash may be a route or a chat command in the project's code.
+    for path in tree.holders(call.name) if call.has_slash and call.name.isalpha() else ():
+        if may_define(path) and not path.startswith(".") and tree.fact(has_name, path, f"/{call.name}"):
+            yield possible(path)
+    tree.ignore_files()
+    yield MISSING
 
 
-def follow(loss: Loss, context: Context) -> Trail:
+def describe(
+    claim: Claim[Call], then: Sequence[Match[int]], now: Sequence[Match[int]], context: Context
+) -> Missing | Skip:
+    name, path = claim.query.name, proofs(then)[0].path
+    if context.snapshot.is_ignored(path) and not context.snapshot.exists(path):
+        return Skip(name, IGNORED)
+    return Missing(f"no skill, command or subagent is called `{claim.query.prefix}{name}` now; it was {path}", (path,))
+
+
+def follow(loss: Loss[Call], context: Context) -> Trail:
     assert loss.origin
-    path, names = loss.missing.paths[0], context.shared(_Names)
-    seen = _seen_by_its_author(loss.origin, loss.reference, loss.note, context)
+    path, used = loss.missing.paths[0], proofs(loss.then)[0].value or 0
     if context.snapshot.exists(path):
         trail = Trail((Candidate(Place(path), (f"its `name` was changed in {path}",)),))
     else:
-        trail = context.tracker.follow_path(path, seen, exact=True)
-    # A file may go by its own name and by its header's. The note keeps to the one that it used.
-    used = names.at(seen, path).index(loss.value.text)
-    renamed = [
-        replace(each, place=Place(each.place.path, new[min(used, len(new) - 1)]))
-        for each in trail.candidates
-        if (new := names.at(context.history.head, each.place.path))
-    ]
+        trail = context.tracker.follow_path(path, loss.origin.commit, exact=True)
+    renamed = []
+    for each in trail.candidates:
+        new = each.place.path
+        header = next(iter((context.tree.fact(callable_names, new) or {}).values()), "")
+        if names := names_of(new, context.snapshot.files, header):
+            renamed.append(replace(each, place=Place(new, names[min(used, len(names) - 1)])))
     return replace(trail, candidates=tuple(renamed))
+
+
+def respell(loss: Loss[Call], place: Place, context: Context) -> Respelling:
+    old, prefix, span = loss.missing.paths[0], loss.query.prefix, loss.value.span
+    if place.path.endswith(".toml") and loss.query.has_slash:
+        whole = Value(prefix + loss.value.text, Span(span.start - len(prefix), span.end))
+        return in_place(replace(loss, reference=replace(loss.reference, value=whole)), place.symbol)
+    depth = 2 if last_name(old) == "SKILL.md" else 1
+    has_moved = old.split("/")[:-depth] != place.path.split("/")[:-depth]
+    return in_place(
+        loss, place.symbol, "it has moved, so its prefix may have changed too" if prefix and has_moved else ""
+    )
 
 
 def stands_at(reference: Reference, text: str, span: Span) -> bool:
     return "-" in reference.value.text or bool(_CALLED.search(text, max(span.start - len("agent-"), 0), span.start))
 
 
-def _seen_by_its_author(origin: Origin, reference: Reference, note: Note, context: Context) -> Commit:
-    """Skills also come from outside the repository, so whoever rewrote the sentence since may mean one of those."""
-    current = current_version(note, context)
-    reworded = first_written(reference, current, context, "sentence").commit
-    is_reworded = reworded.id and reworded is not first_written(reference, current, context).commit
-    return reworded if is_reworded else origin.commit
+def _is_linked_in(path: str, name: str, tree: Tree) -> bool:
+    """Tell whether a symlink or a submodule puts a file or a folder where a tool looks for one."""
+    for link in tree.links():
+        real = tree.real_path(link)
+        if link == path and "/skills/" in link and tree.kind(link) != "missing":
+            return True
+        if real and path.startswith(f"{real}/") and name in names_of(link + path[len(real) :], _FilesOf(tree), ""):
+            return True
+    return False
 
 
-def _is_listed_by_a_plugin(name: str, context: Context) -> bool:
+def _is_listed_by_a_plugin(path: str, name: str, tree: Tree) -> bool:
     """A plugin's manifest may keep its commands and subagents in any file or folder."""
-    listed = context.shared(_paths_that_plugins_list)
-    files = filter(context.snapshot.exists, context.history.paths_by_name.get(f"{name}.md", ()))
-    return any(path in listed or posixpath.dirname(path) in listed for path in files)
+    store = tree.notes() if last_name(path) == f"{name}.md" else None
+    manifests = (
+        (note for note in store.notes if note.kind == "config" and note.plugin_folder is not None) if store else ()
+    )
+    listed = (place.path for note in manifests for each in note.mentions for place in places_of(each, note))
+    return any(each in (path, posixpath.dirname(path)) for each in listed)
 
 
-def _paths_that_plugins_list(context: Context) -> set[str]:
-    return {
-        place.path
-        for note in context.store.notes
-        if note.kind == "config" and note.plugin_folder is not None
-        for reference in note.mentions
-        for place in places_of(reference, note)
-    }
-
-
-def _is_the_products_own(reference: Reference, note: Note, context: Context) -> bool:
-    """A plain word behind a slash may be a route or a chat command in the project's code."""
-    name = reference.value.text
-    if not name.isalpha() or not context.text(note.path).endswith("/", 0, reference.value.span.start):
-        return False
-    history = context.history
-    holders = history.files_with_word(history.graph.by_id[history.head.parents[0]], f"/{name}")
-    return any(may_define(path) and not path.startswith(".") for path in holders)
-
-
-class _Names:
-    def __init__(self, context: Context) -> None:
-        self._history = context.history
-        self._readers = [format.names_of for format in context.formats.values() if format.names_of]
-
-    def of(self, path: str, blob: str, files: Container[str]) -> tuple[str, ...]:
-        if not (blob and path.endswith(_ENDINGS)):
-            return ()
-        return tuple(name for read in self._readers for name in read(path, files, lambda: self._start(blob)))
-
-    def at(self, commit: Commit, path: str) -> tuple[str, ...]:
-        return self.of(path, self._history.blob(commit, path), self._history.graph.touching)
-
-    @cached_property
-    def now(self) -> set[str]:
-        """With those that a symlink or a submodule gives, whose content may be out of reach."""
-        history, snapshot = self._history, self._history.snapshot
-        names = {name for path in snapshot.files for name in self.of(path, history.current_blob(path), snapshot.files)}
-        for link in snapshot.listing.symlinks | snapshot.listing.submodules:
-            real = snapshot.resolve(link)
-            for path in snapshot.under(real) if real else ():
-                names.update(self.of(link + path[len(real or "") :], history.current_blob(path), snapshot.files))
-            if snapshot.kind(link) != "missing" and "/skills/" in link:
-                names.add(link.rpartition("/")[2])
-        return names
-
-    @cached_property
-    def ever(self) -> dict[str, set[str]]:
-        """Each name that there has been, with the files that had it."""
-        touching = self._history.graph.touching
-        paths: dict[str, set[str]] = {}
-        for path, commits in touching.items():
-            for commit in commits if path.endswith(_ENDINGS) else ():
-                blob = commit.changes[path][1]
-                if not (names := self.of(path, blob, touching)) and blob:
-                    break
-                for name in names:
-                    paths.setdefault(name, set()).add(path)
-        return paths
-
-    def _start(self, blob: str) -> str:
-        return decode(self._history.read(blob, _HEADER_BYTES) or b"")
-
-
-RESOLVER = Resolver(
-    kinds=("skill",),
-    find=lazily("haive_lint.syntax.skill_words", "find_skills"),
-    resolve=resolve,
-    named_in=named_in,
-    last_seen=last_seen,
-    affected=affected,
+KIND = Kind(
+    names=("skill",),
+    find=find_skills,
+    query=query,
+    lookup=lookup,
+    is_renamed_with_files=True,
+    describe=describe,
     follow=follow,
-    respell=lambda loss, place, _: in_place(loss, place.symbol),
+    respell=respell,
     joining="_-",
     stands_at=stands_at,
 )

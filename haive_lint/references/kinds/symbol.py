@@ -1,94 +1,117 @@
 """Functions, types and constants. Prose seldom says where one is, so it is gone only when no code has the word."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from haive_lint.formats.api import lazily
 from haive_lint.model.note import Note
-from haive_lint.model.reference import Reference
-from haive_lint.references.anchored_symbols import follow_anchored, locate_anchored, resolve_anchored, respell_anchored
-from haive_lint.references.anchors import when_anchored_code_changes
-from haive_lint.references.context import Change, Context
-from haive_lint.references.index import Citation
-from haive_lint.references.resolver import (
+from haive_lint.model.reference import Reference, as_record
+from haive_lint.references.context import Context
+from haive_lint.references.kind import (
+    MISSING,
+    Claim,
+    Kind,
     Loss,
+    Match,
     Missing,
-    Resolution,
-    Resolver,
     Respelling,
+    contrary,
     in_place,
-    name_last_seen,
-    watch_name,
+    possible,
+    proof,
+    proofs,
 )
-from haive_lint.references.sentences import is_called_code
-from haive_lint.references.versions import Origin
-from haive_lint.repo.commits import Commit
-from haive_lint.repo.history import History
+from haive_lint.references.kinds.shared import STRING_OR_KEY, is_setting
+from haive_lint.symbols.declarations import seems_to_declare
+from haive_lint.symbols.definitions import definitions_named, presence
 from haive_lint.symbols.languages import language_of
 from haive_lint.symbols.names import read_symbol, subwords
 from haive_lint.symbols.roles import is_peripheral, is_product, is_vendored
-from haive_lint.symbols.sources import Sources
-from haive_lint.symbols.words import may_define
+from haive_lint.symbols.words import has_match, has_name, may_define
+from haive_lint.syntax.markdown import Prose
+from haive_lint.syntax.symbol_words import find_symbols
 from haive_lint.tracking.trail import Place, Trail
+from haive_lint.trees.tree import Tree
 
-_DEFINING_WORDS = (
-    rb"\b(?:class|data|def|defmacro|defmodule|defn|defp|defun|fn|fun|func|function|proc|struct|sub|type)"
-    rb"[ \t]++(?:\w+\.)*"
+# A data file may speak of anything, so there a name of several words counts only as a whole string or key.
+_DATA = (".json", ".toml")
+_AS_DATA = r"""["']WORD["']|^\W*+(?:\w++\.)*+WORD\b"""
+_DEFINED = (
+    r"\b(?:class|data|def|defmacro|defmodule|defn|defp|defun|fn|fun|func|function|proc|struct|sub|type)"
+    r"[ \t]++(?:\w+\.)*WORD\b"
 )
-# Looser, as it only picks the files to parse: a line that starts with a declaring word, or with the name itself.
-_DECLARING_WORDS = (
-    rb"(?m)^(?:[ \t]*+(?:async|class|const|def\w*+|enum|export|fn|fun|func|function|interface|internal|module|private"
-    rb"|protected|pub|public|static|struct|trait|type|val)\b[^\n={]{0,80}?(?<=[ \t.]))?"
-)
-_TABLE = rb"CREATE TABLE (?:IF NOT EXISTS )?"
+_TABLE = r"CREATE TABLE (?:IF NOT EXISTS )?WORD\b"
 _MOST_FILES_PARSED = 20
 _MOST_DEFINITIONS_FOLLOWED = 3
 
-
-def resolve(reference: Reference, note: Note, context: Context) -> Resolution:
-    if reference.declared:
-        return resolve_anchored(reference.value, note, context)
-    return "found" if context.vocabulary.is_in_use(reference.value.text) or not context.snapshot.commits else "absent"
+Use = Literal["definition", "key", "test", "comment"]
 
 
-def named_in(origin: Origin, reference: Reference, note: Note, context: Context) -> Missing | None:
-    name, commit, vocabulary = reference.value.text, origin.commit, context.vocabulary
-    holders = [path for path in vocabulary.former_holders(name, commit) if not is_vendored(path)]
-    if vocabulary.is_in_code(name):
-        paths = _definers(reference, note, [path for path in holders if not is_peripheral(path)], commit, context)
-        tests = filter(may_define, vocabulary.holders(name)[:_MOST_FILES_PARSED])
-        if not paths or any(context.sources.presence_at(path, name) in ("defined", "unparsed") for path in tests):
-            return None
-        left = "tests or data files" if vocabulary.is_in_code(name, with_tests=False) else "tests"
-        return Missing(f"`{name}` is no longer defined in {paths[0]}, and only {left} still name it", paths)
-    paths = _definers(reference, note, holders, commit, context)
+class SymbolDetails(NamedTuple):
+    roles: tuple[str, ...] = ()
+    """What a plain word must have been, since it may be anyone's name for anything. Empty if any definition will do."""
+
+
+class Symbol(NamedTuple):
+    name: str
+    roles: tuple[str, ...]
+    is_in_a_block: bool
+    may_be_a_key: bool
+
+
+def find(prose: Prose) -> Iterator[Reference]:
+    for each in find_symbols(prose):
+        yield replace(each, details=SymbolDetails(roles)) if (roles := _roles_meant(each, prose.text)) else each
+
+
+def query(reference: Reference, note: Note, path: str) -> Symbol:
+    is_in_a_block = reference.form == "name"
+    # A skill's side files often describe a service, whose keys outlive this code's use of them.
+    may_be_a_key = not is_in_a_block and (note.skill_folder is None or note.path.endswith("SKILL.md"))
+    return Symbol(reference.value.text, as_record(SymbolDetails, reference.details).roles, is_in_a_block, may_be_a_key)
+
+
+def lookup(symbol: Symbol, tree: Tree) -> Iterator[Match[Use]]:
+    name, users, others = symbol.name, [], []
+    for path in tree.holders(name):
+        if is_peripheral(path):
+            others.append(path)
+        elif _is_used_in(path, name, tree):
+            yield possible(path)
+            users.append(path)
+        else:
+            others.append(path)
+    for path in others:
+        if is_peripheral(path) and may_define(path) and tree.fact(seems_to_declare, path, name):
+            yield possible(path)
+            users.append(path)
+        else:
+            yield contrary(path, "test" if tree.fact(has_name, path, name) else "comment")
+    yield from _proofs_in([path for path in users if not is_vendored(path)], symbol, tree)
+    yield possible("") if is_setting(name, tree) else MISSING
+
+
+def describe(
+    claim: Claim[Symbol], then: Sequence[Match[Use]], now: Sequence[Match[Use]], context: Context
+) -> Missing | None:
+    name, paths = claim.query.name, tuple(match.path for match in then if match.value == "definition")
+    if lingering := [match.path for match in now if match.value == "test"]:
+        paths = tuple(path for path in paths if not is_peripheral(path))
+        left = "tests" if all(map(is_peripheral, lingering)) else "tests or data files"
+        return (
+            Missing(f"`{name}` is no longer defined in {paths[0]}, and only {left} still name it", paths)
+            if paths
+            else None
+        )
     # A setting that is commented out, as in `.env.example`, is still offered.
-    is_offered = any(not language_of(path) for path in vocabulary.holders(name))
-    if not paths and len(subwords(name)) > 1 and not is_offered:
-        products = [path for path in holders if is_product(path)][:_MOST_FILES_PARSED]
-        paths = tuple(path for path in products if _follows(_TABLE, name, path, commit, context.history))[:1]
-        # A skill's side files often describe a service, whose keys outlive this code's use of them.
-        is_side_file = note.skill_folder is not None and not note.path.endswith("SKILL.md")
-        if not paths and not _is_in_a_block(reference) and not is_side_file:
-            paths = tuple(path for path in products if vocabulary.has_string(path, commit, name))[:1]
+    if not paths and all(language_of(match.path) for match in now if match.path):
+        paths = (proofs(then)[0].path,)
     return Missing(f"`{name}` is no longer in {paths[0]}, or in any other code", paths) if paths else None
 
 
-def affected(change: Change, context: Context) -> Iterator[Citation]:
-    for note in context.store.notes:
-        if note.anchor.symbols and when_anchored_code_changes(note, change, context):
-            yield from (Citation(note, Reference("symbol", symbol, "anchor")) for symbol in note.anchor.symbols)
-
-
-def locate(loss: Loss, context: Context) -> Loss:
-    return locate_anchored(loss, context) if loss.reference.declared else loss
-
-
-def follow(loss: Loss, context: Context) -> Trail:
-    if loss.origin is None:
-        return follow_anchored(loss, context)
+def follow(loss: Loss[Symbol], context: Context) -> Trail:
+    assert loss.origin
     paths = loss.missing.paths[:_MOST_DEFINITIONS_FOLLOWED]
     trails = [context.tracker.follow_symbol(path, loss.value.text, loss.origin.commit, exact=True) for path in paths]
     doubt = next((trail.doubt for trail in trails if trail.candidates and trail.doubt), "")
@@ -98,83 +121,61 @@ def follow(loss: Loss, context: Context) -> Trail:
     return replace(trails[0], candidates=tuple(candidates))
 
 
-def respell(loss: Loss, place: Place, context: Context) -> Respelling:
-    if loss.reference.declared:
-        return respell_anchored(loss, place, context)
-    name, span, text = loss.value.text, loss.value.span, context.text(loss.note.path)
+def respell(loss: Loss[Symbol], place: Place, context: Context) -> Respelling:
+    name = loss.value.text
     # `grep` may mean the program, though a function had that name.
-    may_be_any_word = (
-        name.isalpha() and name.islower() and not (text.startswith("(", span.end) or is_called_code(text, span))
-    )
-    return in_place(
-        loss,
-        read_symbol(place.symbol).name,
-        f"`{name}` may be a program or a plain word here" if may_be_any_word else "",
-    )
+    may_be_any_word = name.isalpha() and name.islower() and f"{name}(" not in context.text(loss.note.path)
+    doubt = f"`{name}` may be a program or a plain word here" if may_be_any_word else ""
+    return in_place(loss, read_symbol(place.symbol).name, doubt)
 
 
 def _roles_meant(reference: Reference, text: str) -> tuple[str, ...]:
-    """What a plain word must have been, since it may be anyone's name for anything. Empty if any definition will do."""
-    name, span = reference.value.text, reference.value.span
+    name = reference.value.text
     # An example's own variables may share their names with any field.
-    if _is_in_a_block(reference):
+    if reference.form == "name":
         return ("type", "function", "value") if name.isupper() else ("type", "function")
-    if not (name.isalnum() and (name.istitle() or name.islower() or name.isupper())) or text.startswith("(", span.end):
+    is_plain = name.isalnum() and (name.istitle() or name.islower() or name.isupper())
+    if not is_plain or text.startswith("(", reference.value.span.end):
         return ()
     if name.isupper():
         return ("type", "value")
-    is_function = name.islower() or text.endswith("<", 0, span.start) or is_called_code(text, span)
-    return ("type", "function") if is_function else ("type",)
+    return ("type", "function") if name.islower() or text.endswith("<", 0, reference.value.span.start) else ("type",)
 
 
-def _is_in_a_block(reference: Reference) -> bool:
-    return reference.form == "name"
+def _is_used_in(path: str, name: str, tree: Tree) -> bool:
+    if path.endswith(_DATA) and not name.isupper() and len(subwords(name)) > 1:
+        return bool(tree.fact(has_match, path, _AS_DATA, name))
+    return bool(tree.fact(has_name, path, name))
 
 
-def _definers(
-    reference: Reference, note: Note, holders: list[str], commit: Commit, context: Context
-) -> tuple[str, ...]:
-    name, history = reference.value.text, context.history
-    roles = _roles_meant(reference, context.text(note.path))
-
-    def find() -> tuple[str, ...]:
-        likeliest = holders
-        # Examples name much that was never ours, and parsing is slow.
-        if len(holders) > _MOST_FILES_PARSED or _is_in_a_block(reference):
-            likeliest = [path for path in holders if _follows(_DECLARING_WORDS, name, path, commit, history)]
-            likeliest += [] if _is_in_a_block(reference) else [path for path in holders if path not in likeliest]
-        return tuple(
-            path for path in likeliest[:_MOST_FILES_PARSED] if _defines(path, name, roles, commit, context.sources)
-        )
-
-    key = f"{commit.id} {name} {roles} {reference.form} {len(holders)}"
-    return history.remembered("definers", tuple[str, ...], key, find) if holders else ()
+def _proofs_in(users: list[str], symbol: Symbol, tree: Tree) -> Iterator[Match[Use]]:
+    name, parsed = symbol.name, users
+    # Examples name much that was never ours, and parsing is slow.
+    if len(users) > 1 or symbol.is_in_a_block:
+        likely = [path for path in users if tree.fact(seems_to_declare, path, name)]
+        parsed = likely if likely or symbol.is_in_a_block else users
+    for path in parsed[:_MOST_FILES_PARSED]:
+        if _defines(path, symbol, tree):
+            yield proof(path, "definition")
+    for path in filter(is_product, users[:_MOST_FILES_PARSED]) if len(subwords(name)) > 1 else ():
+        if tree.fact(has_match, path, f"{_TABLE}|{STRING_OR_KEY}" if symbol.may_be_a_key else _TABLE, name):
+            yield proof(path, "key")
 
 
-def _defines(path: str, name: str, roles: tuple[str, ...], commit: Commit, sources: Sources) -> bool:
-    presence = sources.presence_at(path, name, commit)
-    if presence == "defined" and roles:
-        outline = sources.outline(path, sources.history.blob(commit, path))
-        return outline is not None and any(each.name == name and each.role in roles for each in outline.definitions)
-    if presence != "unparsed":
-        return presence == "defined"
-    return _follows(_DEFINING_WORDS, name, path, commit, sources.history)
+def _defines(path: str, symbol: Symbol, tree: Tree) -> bool:
+    found = tree.fact(presence, path, symbol.name)
+    if found == "defined" and symbol.roles:
+        return any(role in symbol.roles for role, _ in tree.fact(definitions_named, path, symbol.name) or ())
+    return found == "defined" or (found == "unparsed" and bool(tree.fact(has_match, path, _DEFINED, symbol.name)))
 
 
-def _follows(words: bytes, name: str, path: str, commit: Commit, history: History) -> bool:
-    return bool(re.search(words + re.escape(name.encode()) + rb"\b", history.content(commit, path) or b""))
-
-
-RESOLVER = Resolver(
-    kinds=("symbol",),
-    find=lazily("haive_lint.syntax.symbol_words", "find_symbols"),
-    resolve=resolve,
-    named_in=named_in,
-    searches_code=True,
-    last_seen=name_last_seen,
-    watch=watch_name,
-    affected=affected,
-    locate=locate,
+KIND = Kind(
+    names=("symbol",),
+    find=find,
+    query=query,
+    lookup=lookup,
+    searches_old_code=True,
+    describe=describe,
     follow=follow,
     respell=respell,
 )

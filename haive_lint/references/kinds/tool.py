@@ -1,27 +1,37 @@
 """A tool or a package manager that a note has its reader run, as in `npx jest`, `yarn` or `swift build`."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from haive_lint.model.note import Note
-from haive_lint.model.patterns import last_name
 from haive_lint.model.reference import Reference
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, Value
 from haive_lint.references.context import Context
-from haive_lint.references.folders import files_by_name
-from haive_lint.references.project_facts import all_facts, declares
-from haive_lint.references.resolver import Loss, Missing, Resolution, Resolver, follow_edits, respell_word
-from haive_lint.references.sentences import REACH
-from haive_lint.references.versions import Origin
-from haive_lint.symbols.manifests import runner_of
+from haive_lint.references.kind import (
+    MISSING,
+    Claim,
+    Kind,
+    Match,
+    Missing,
+    possible,
+    proof,
+    proofs,
+)
+from haive_lint.references.kinds.shared import (
+    manifests_building,
+    manifests_with,
+)
+from haive_lint.symbols.manifests import is_runner_file
 from haive_lint.symbols.names import has_word
 from haive_lint.symbols.projects import is_manifest
 from haive_lint.symbols.roles import is_peripheral
 from haive_lint.symbols.words import parts_of
 from haive_lint.syntax.markdown import Prose
+from haive_lint.syntax.sentences import REACH
 from haive_lint.syntax.shell import commands_in
-from haive_lint.tracking.trail import Trail
+from haive_lint.trees.tree import Tree
 
 _COMPOSE_FILES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 # A program, and the files of which one shows that a project uses it.
@@ -52,19 +62,15 @@ _SIGNS = {
 _RIVALS = (("npm", "yarn", "pnpm", "bun", "deno"), ("poetry", "pipenv", "pdm", "uv"))
 _LAUNCHERS = ("npx", "bunx", "pnpx", "pnpm exec", "uv run", "poetry run", "python -m", "python3 -m")
 _PROGRAM = regex(r"[a-z]++(?:-[a-z]++)*+")
-_NOT_ABOUT_THE_PROJECT = {
-    "-g",
-    "--global",
-    "global",
-    "publish",
-    "view",
-    "version",
-    "pack",
-    "login",
-    "tool",
-    "dlx",
-    "-f",
-}
+_ELSEWHERE = {"-g", "--global", "global", "publish", "view", "version", "pack", "login", "tool", "dlx", "-f"}
+_RUNS_TOOLS = (".sh", ".yml", ".yaml", ".toml", ".nix", "Dockerfile")
+
+Role = Literal["sign", "a command", "a dependency"]
+
+
+class Tool(NamedTuple):
+    name: str
+    base: str
 
 
 def find(prose: Prose) -> Iterator[Reference]:
@@ -73,7 +79,7 @@ def find(prose: Prose) -> Iterator[Reference]:
     for command in commands_in(prose):
         words = [word.text for word in command.words]
         skipped = next((len(each.split()) for each in _LAUNCHERS if words[: len(each.split())] == each.split()), 0)
-        is_use = len(words) > 1 and _NOT_ABOUT_THE_PROJECT.isdisjoint(words)
+        is_use = len(words) > 1 and _ELSEWHERE.isdisjoint(words)
         program = Value(" ".join(words[:2]), Span(command.words[0].span.start, command.words[:2][-1].span.end))
         if program.text not in _SIGNS:
             program = command.words[0]
@@ -81,89 +87,56 @@ def find(prose: Prose) -> Iterator[Reference]:
         for word in (program, *launched) if is_use else ():
             if word.text not in first or word.span < first[word.text].span:
                 first[word.text] = word
-    return (Reference("tool", word) for word in first.values() if word.text in _SIGNS or _PROGRAM.fullmatch(word.text))
+    for name, word in first.items():
+        # Where several package managers stand together, the reader is given a choice.
+        around = prose.text[max(word.span.start - REACH, 0) : word.span.end + REACH]
+        if (name in _SIGNS or _PROGRAM.fullmatch(name)) and not any(
+            has_word(around, each) for each in _rivals_of(name)
+        ):
+            yield Reference("tool", word)
 
 
-def resolve(reference: Reference, note: Note, context: Context) -> Resolution:
-    tool = reference.value.text
-    if not context.snapshot.commits:
-        return "found"
-    if tool in _SIGNS:
-        rivals = _rivals_of(tool)
-        # A skill's package manager may be any project's.
-        if rivals and note.skill_folder is not None:
-            return "found"
-        if any(has_word(_lines_around(reference, note, context), rival) for rival in rivals):
-            return "found"
-        is_replaced = not rivals or any(_has_a_sign(rival, context) for rival in rivals)
-        return "absent" if is_replaced and not _has_a_sign(tool, context) else "found"
-    is_declared = any(tool in (*facts.versions, *facts.programs) for facts in context.shared(all_facts).values())
-    # A tool may be installed some other way, and then a script or a workflow still runs it.
-    holders = set.intersection(*(set(context.vocabulary.holders(word)) for word in parts_of(tool)))
-    return "found" if is_declared or any(map(_runs_tools, holders)) else "absent"
+def query(reference: Reference, note: Note, path: str) -> Tool | None:
+    # A skill's package manager may be any project's.
+    is_general = note.skill_folder is not None and _rivals_of(reference.value.text)
+    return None if is_general else Tool(reference.value.text, note.base)
 
 
-def named_in(origin: Origin, reference: Reference, note: Note, context: Context) -> Missing | None:
-    tool, history = reference.value.text, context.history
-    for name in _SIGNS.get(tool, ()):
-        for path in sorted(history.paths_by_name.get(name, ()), key=len):
+def lookup(tool: Tool, tree: Tree) -> Iterator[Match[Role]]:
+    name, rivals = tool.name, _rivals_of(tool.name)
+    if name in _SIGNS:
+        for path in _signs_of(name, tree):
             # A nested project's package manager says nothing of the whole.
-            is_meant = posixpath.dirname(path) in ("", note.base.rstrip("/")) or not _rivals_of(tool)
-            if is_meant and _counts(path) and history.blob(origin.commit, path) and not is_peripheral(path):
-                return Missing(f"this project no longer uses `{tool}`: {path} is gone", (path,))
-    if tool in _SIGNS:
-        return None
-    for path, facts in all_facts(context, origin.commit).items():
-        if tool in facts.versions or tool in facts.programs:
-            role = "a command" if tool in facts.programs else "a dependency"
-            return Missing(f"`{tool}` is no longer {role} in {path}, or in any other manifest", (path,))
-    return None
+            is_meant = not rivals or posixpath.dirname(path) in ("", tool.base.rstrip("/"))
+            yield proof(path, "sign") if is_meant and not is_peripheral(path) else possible(path)
+        if not rivals or any(path for rival in rivals for path in _signs_of(rival, tree)):
+            yield MISSING
+        return
+    # A tool may be installed some other way, and then a script or a workflow still runs it.
+    for path in tree.holders(*parts_of(name)):
+        if is_runner_file(path) or is_manifest(path) or path.endswith(_RUNS_TOOLS):
+            yield possible(path)
+    for path in manifests_building(name, tree):
+        yield proof(path, "a command")
+    for path in manifests_with(name, tree):
+        yield proof(path, "a dependency")
+    yield MISSING
 
 
-def rests_on(path: str) -> bool:
-    return is_manifest(path) or any(last_name(path) in names for names in _SIGNS.values())
+def describe(claim: Claim[Tool], then: Sequence[Match[Role]], now: Sequence[Match[Role]], context: Context) -> Missing:
+    name, first = claim.query.name, min(proofs(then), key=lambda match: match.path.count("/"))
+    if first.value == "sign":
+        return Missing(f"this project no longer uses `{name}`: {first.path} is gone", (first.path,))
+    return Missing(f"`{name}` is no longer {first.value} in {first.path}, or in any other manifest", (first.path,))
 
 
-def follow(loss: Loss, context: Context) -> Trail:
-    tool, path = loss.value.text, loss.missing.paths[0]
-    return follow_edits(loss, context, lambda blob: tool in _SIGNS or declares(tool, path, blob, context))
-
-
-def _has_a_sign(tool: str, context: Context) -> bool:
-    by_name = context.shared(files_by_name)
-    return any(_counts(path) for name in _SIGNS[tool] for path in by_name.get(name, ()))
-
-
-def _counts(sign: str) -> bool:
+def _signs_of(tool: str, tree: Tree) -> Iterator[str]:
     """git reads only the `.gitmodules` at the top. Any other came with code that was copied in."""
-    return not sign.endswith("/.gitmodules")
+    return (path for name in _SIGNS[tool] for path in tree.ending_in(name) if not path.endswith("/.gitmodules"))
 
 
 def _rivals_of(tool: str) -> list[str]:
     return [rival for each in _RIVALS if tool in each for rival in each if rival != tool]
 
 
-def _lines_around(reference: Reference, note: Note, context: Context) -> str:
-    """Where several package managers stand together, the reader is given a choice."""
-    text, span = context.text(note.path), reference.value.span
-    return text[max(span.start - REACH, 0) : span.end + REACH]
-
-
-def _runs_tools(path: str) -> bool:
-    return (
-        bool(runner_of(path))
-        or is_manifest(path)
-        or path.endswith((".sh", ".yml", ".yaml", ".toml", ".nix", "Dockerfile"))
-    )
-
-
-RESOLVER = Resolver(
-    kinds=("tool",),
-    find=find,
-    resolve=resolve,
-    named_in=named_in,
-    rests_on=rests_on,
-    follow=follow,
-    respell=respell_word,
-    joining="_-/",
-)
+KIND = Kind(names=("tool",), find=find, query=query, lookup=lookup, describe=describe, joining="_-/")

@@ -1,0 +1,1 @@
+"""When each reference and passage of a note was written."""

@@ -1,1 +1,0 @@
-"""Code that has changed under a note, though nothing that the note names is gone."""

@@ -1,0 +1,1 @@
+"""Where a path in a note leads, and where a lost one went."""

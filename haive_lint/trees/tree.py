@@ -1,0 +1,226 @@
+"""The one way by which a lookup sees the repository.
+
+A tree records each question that it is asked. That record is all that a lookup's result depends on, so it decides both
+when a cached result is out of date and whether a change bears on a note. A hook imports this module before anything
+else, so it needs nothing outside the standard library.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from haive_lint.model.patterns import Pattern, last_name
+from haive_lint.repo.blobs import Blobs
+from haive_lint.repo.paths import PathIndex, name_key
+from haive_lint.repo.snapshot import PathKind
+from haive_lint.symbols.words import words_of
+
+if TYPE_CHECKING:
+    from haive_lint.model.store import Store
+
+T = TypeVar("T")
+
+Question = tuple[str, str, tuple[str, ...], tuple[Any, ...]]
+"""A trigger, a method of `Tree`, the names of the functions that it was given, and its other arguments.
+
+The trigger says which changes are worth asking the question again for. It is one of the prefixes below, and a subject.
+"""
+NAME, FILE, WORD, PATHS, NOTES = "name:", "file:", "word:", "paths:", "notes:"
+"""A file or folder with a `name_key` comes or goes; a file changes; a file gains or loses a word; a file that a
+predicate picks changes; a note changes.
+"""
+
+
+class Files(Protocol):
+    """The files of one snapshot or one commit."""
+
+    blobs: Blobs
+
+    def blob(self, path: str) -> str: ...
+
+    def resolve(self, path: str) -> str | None: ...
+
+    def kind(self, path: str) -> PathKind: ...
+
+    def links(self) -> Collection[str]: ...
+
+    def is_searched(self, path: str) -> bool: ...
+
+    def holders(self, words: Sequence[str]) -> Iterable[str]: ...
+
+
+class Tree:
+    """A method that returns an iterator records only what it has yielded, until it is exhausted.
+
+    So a lookup that stops at the first file that bears it out depends on that file alone.
+    """
+
+    def __init__(self, files: Files, paths: PathIndex, store: "Store | None" = None, is_partial: bool = False) -> None:
+        """`paths` must hold all of the files, and may hold more. In a partial tree, a search sees only those paths."""
+        self.reads: set[Question] = set()
+        self._files = files
+        self._paths = paths
+        self._store = store
+        self._is_partial = is_partial
+        self._collected: dict[tuple[object, object], dict[str | None, dict[str, Any]]] = {}
+
+    def answer(self, question: Question) -> object:
+        """Ask a recorded question again."""
+        _, method, functions, arguments = question
+        answer = getattr(self, method)(*map(function_named, functions), *arguments)
+        return list(answer) if isinstance(answer, Iterator) else answer
+
+    def real_path(self, path: str) -> str | None:
+        """Follow symlinks, or return None for a path that leaves the root.
+
+        Neither this nor `links` is recorded, since a change to a symlink or a submodule voids every record.
+        """
+        return self._files.resolve(path)
+
+    def links(self) -> Collection[str]:
+        """Return the symlinks and the submodules."""
+        return self._files.links()
+
+    def kind(self, path: str) -> PathKind:
+        self._record(NAME + name_key(self.real_path(path) or ""), "kind", path)
+        return self._files.kind(path)
+
+    def exists(self, pattern: str) -> bool:
+        """Tell whether a file, a folder or a glob names anything."""
+        return self.kind(pattern) in ("file", "folder") or (
+            not Pattern(pattern).is_literal and any(self.files(pattern))
+        )
+
+    def files(self, pattern: str) -> Iterator[str]:
+        """Yield the files that a file's path, a folder or a glob stands for, with symlinks followed."""
+        kind = self.kind(pattern)
+        written = f"{pattern}/" if kind == "folder" else Pattern(pattern).folder
+        folder = self.real_path(written or ".")
+        if kind == "file":
+            yield self.real_path(pattern) or pattern
+        elif folder is not None and (kind == "folder" or not Pattern(pattern).is_literal):
+            rest, start = Pattern(pattern[len(written) :]), len(folder) + 1 if folder else 0
+            found = (path for path in self._paths.under(folder) if rest.covers(path[start:]) and self._files.blob(path))
+            yield from self._each_path(found, (NAME + name_key(folder), "files", (), (pattern,)))
+
+    def entries(self, folder: str) -> list[str]:
+        """Return the names in a folder, with a `/` behind those of folders."""
+        real = self.real_path(folder or ".") or ""
+        self._record(NAME + name_key(real), "entries", folder)
+        kinds = ((last_name(path), self._files.kind(path)) for path in self._paths.children(real))
+        return [f"{name}/" if kind == "folder" else name for name, kind in kinds if kind in ("file", "folder")]
+
+    def ending_in(self, ending: str) -> Iterator[str]:
+        """Yield the files and folders whose paths are `ending`, or end in a `/` and that."""
+        tail = f"/{ending}"
+        named = (path for path in self._paths.named(last_name(ending)) if path.endswith(tail) or path == ending)
+        return self._each_path(filter(self._is_there, named), (NAME + name_key(ending), "ending_in", (), (ending,)))
+
+    def named_like(self, key: str) -> Iterator[str]:
+        """Yield the files and folders whose names have a `name_key`."""
+        found = filter(self._is_there, self._paths.named_like(key))
+        return self._each_path(found, (NAME + key, "named_like", (), (key,)))
+
+    def files_where(self, is_wanted: Callable[[str], bool]) -> list[str]:
+        self.reads.add((PATHS + name_of(is_wanted), "files_where", (name_of(is_wanted),), ()))
+        return list(filter(self._files.blob, self._paths.where(is_wanted)))
+
+    def version(self, path: str) -> str:
+        """Return an id of a file's content, or the empty string if there is no such file."""
+        real = self.real_path(path) or path
+        self._record(FILE + real, "version", path)
+        return self._files.blobs.fingerprint(self._files.blob(real))
+
+    def ignore_files(self) -> dict[str, str]:
+        """Return the versions of the `.gitignore` files, by their paths."""
+        self._record(PATHS + name_of(is_gitignore), "ignore_files")
+        return {path: blob for path in self._paths.named(".gitignore") if (blob := self._files.blob(path))}
+
+    def fact(self, derive: Callable[..., T], path: str, *arguments: object) -> T | None:
+        """Return `derive(path, content, *arguments)`, or None if the file is not there or can't be read."""
+        real = self.real_path(path) or path
+        self.reads.add((FILE + real, "fact", (name_of(derive),), (path, *arguments)))
+        return self._files.blobs.fact(derive, real, self._files.blob(real), *arguments)
+
+    def collect(
+        self,
+        is_wanted: Callable[[str], bool],
+        derive: Callable[[str, bytes], Mapping[str, T] | None],
+        key: str,
+        among_notes: bool = False,
+    ) -> dict[str, T | None]:
+        """Return what each wanted file says of a key, by its path. A file that can't be parsed says None.
+
+        `among_notes` promises that only notes are wanted, which spares a hook the import of the predicate.
+        """
+        trigger = NOTES if among_notes else PATHS + name_of(is_wanted)
+        self.reads.add((trigger, "collect", (name_of(is_wanted), name_of(derive)), (key, among_notes)))
+        if (is_wanted, derive) not in self._collected:
+            by_key = self._collected[is_wanted, derive] = {}
+            for path in self._paths.where(is_wanted):
+                if blob := self._files.blob(path):
+                    said = self._files.blobs.fact(derive, path, blob)
+                    for each, value in [(None, None)] if said is None else said.items():
+                        by_key.setdefault(each, {})[path] = value
+        by_key = self._collected[is_wanted, derive]
+        return by_key.get(key, {}) | by_key.get(None, {})
+
+    def holders(self, *words: str) -> Iterator[str]:
+        """Yield the files of code that have all of some words, if only in a comment."""
+        if self._is_partial:
+            found: Iterable[str] = (path for path in self._paths.files if self._has_words(path, words))
+        else:
+            found = self._files.holders(words) if words else ()
+        witnesses = []
+        for path in found:
+            witnesses += [(WORD + word, "has_words", (), (path, *words)) for word in words]
+            self.reads.update(witnesses[-len(words) :])
+            yield path
+        self.reads.difference_update(witnesses)
+        self.reads.update((WORD + word, "holders", (), words) for word in words)
+
+    def has_words(self, path: str, *words: str) -> bool:
+        self.reads.update((WORD + word, "has_words", (), (path, *words)) for word in words)
+        return self._has_words(path, words)
+
+    def notes(self) -> "Store | None":
+        """Return the notes. An earlier commit's are not read, so it has none."""
+        self._record(NOTES, "notes")
+        return self._store
+
+    def _record(self, trigger: str, method: str, *arguments: object) -> None:
+        self.reads.add((trigger, method, (), arguments))
+
+    def _each_path(self, paths: Iterable[str], question: Question) -> Iterator[str]:
+        witnesses = []
+        for path in paths:
+            if (witness := (NAME + name_key(path), "kind", (), (path,))) not in self.reads:
+                self.reads.add(witness)
+                witnesses.append(witness)
+            yield path
+        self.reads.difference_update(witnesses)
+        self.reads.add(question)
+
+    def _is_there(self, path: str) -> bool:
+        return bool(self._files.blob(path)) or self._files.kind(path) == "folder"
+
+    def _has_words(self, path: str, words: Sequence[str]) -> bool:
+        blob = self._files.blob(path) if self._files.is_searched(path) else ""
+        return bool(blob) and words_of(self._files.blobs.read(blob) or b"").issuperset(map(str.encode, words))
+
+
+def is_gitignore(path: str) -> bool:
+    return last_name(path) == ".gitignore"
+
+
+def function_named(name: str) -> Any:
+    module, _, function = name.rpartition(".")
+    return getattr(import_module(module), function)
+
+
+def name_of(function: Callable[..., object]) -> str:
+    return f"{function.__module__}.{function.__name__}"
+
+
+def words_searched(reads: Iterable[Question]) -> set[str]:
+    return {trigger.removeprefix(WORD) for trigger, _, _, _ in reads if trigger.startswith(WORD)}
