@@ -31,13 +31,11 @@ class Pattern(NamedTuple):
 
     def matches(self, path: str) -> bool:
         """Whether it names this very path."""
-        return path == self.text or (not self.is_literal and _matcher(self, "")(path))
+        return path == self.text or _matcher(self, "")(path)
 
     def covers(self, path: str) -> bool:
         """Whether it names the path, or a folder above it."""
-        if self.text in ("", ".", path) or path.startswith(f"{self.text}/"):
-            return True
-        return not self.is_literal and _matcher(self, "/**")(path)
+        return self.text in ("", ".", path) or path.startswith(f"{self.text}/") or _matcher(self, "/**")(path)
 
 
 def is_glob(path: str) -> bool:
@@ -77,6 +75,8 @@ def respelt(written: str, new: str, start: str) -> str:
 @lru_cache(maxsize=4096)
 def _matcher(pattern: Pattern, below: str) -> Callable[[str], bool]:
     """Most paths lack some text that every match holds. Those need neither the library nor its import."""
+    if pattern.is_literal:
+        return lambda path: False
     outside_brackets = re.sub(r"[\[{\\].*[\]}]|[\[{\\].*", "*", pattern.text)
     literal = max(re.split(r"[*?/]", outside_brackets), key=len)
     return lambda path: literal in path and _compiled(pattern, below)(path)

@@ -116,7 +116,7 @@ class Context:
         # A commit that breaks nothing follows nothing, and its hook need not import the code for it.
         from haive_lint.tracking.tracker import Tracker
 
-        return Tracker(self.sources)
+        return Tracker(self.sources, self.files.holders)
 
 
 class Change(Struct, frozen=True):

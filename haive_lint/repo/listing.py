@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from haive_lint.repo.git import Git
 from haive_lint.repo.revisions import pending_parents
-from haive_lint.repo.snapshot import Listing, Snapshot, blob_id
+from haive_lint.repo.snapshot import Listing, Snapshot, read_if_same
 
 _SYMLINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
@@ -55,7 +54,7 @@ def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = T
     assumed = (record.partition("\t")[2] for record in records if record[0] == "h")
     # Unlike `diff-files`, this leaves out a file that was only touched, as all are in a copy of a clone.
     dirty = [path for path in _ask_about_disk(git, "ls-files", "--modified") if path not in index.submodules]
-    dirty += (path for path in assumed if path in index.files and not _holds(root / path, index.files[path]))
+    dirty += (path for path in assumed if path in index.files and read_if_same(root, path, index.files[path]) is None)
     untracked = set(git.records("ls-files", "-z", "--others", "--exclude-standard"))
     memories = _memories_on_disk(root, [*index.files, *untracked]) if ignored_memories else ()
     ignored = frozenset(path for path in memories if path not in index.files and path not in untracked)
@@ -77,12 +76,6 @@ def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = T
 
 def _ask_about_disk(git: Git, *command: str) -> list[str]:
     return git.records(*command, "-z", environment=git.without_filters())
-
-
-def _holds(file: Path, blob: str) -> bool:
-    with suppress(OSError):
-        return file.is_file() and not file.is_symlink() and blob_id(file.read_bytes()) == blob
-    return False
 
 
 def _memories_on_disk(root: Path, known_paths: list[str]) -> Iterator[str]:

@@ -238,6 +238,15 @@ def blob_id(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
+def read_if_same(root: Path, path: str, blob: str, limit: int | None = None) -> bytes | None:
+    """Return a working file's content, if it is exactly a blob's and no longer than `limit`."""
+    try:
+        content = _read_from_disk(os.path.join(root, path), False, limit)
+    except OSError:
+        return None
+    return content if blob_id(content) == blob else None
+
+
 def _with_parents(path: str) -> Iterator[str]:
     """The folders above a path from the top down, then the path."""
     end = path.find("/")

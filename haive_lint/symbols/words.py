@@ -21,7 +21,6 @@ _DATA = (".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".css", ".po")
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "plugin.json")
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
 _COMMENT = regex(rb"(?:^[^\S\n]*+(?:\*|--)[^\S\n]|(?<!\S)(?://|#[ #]|/\*)).*", re.MULTILINE)
-_DOCSTRING = regex(rb'''(?:\A|:\n|@\w*doc )\s*+"""(?s:.*?)"""''')
 _PART = regex(r"[A-Z]{3,}(?![a-z])|[A-Z][a-z]{2,}+|[a-z]{3,}+")
 _ENDING = regex(r"(?<=...)(?:ing|e[ds]|[es])$")
 
@@ -122,8 +121,12 @@ def _stands_whole(line: bytes, text: bytes, joining: bytes) -> bool:
 
 @lru_cache(maxsize=8)
 def _without_docstrings(code: bytes) -> bytes:
-    code = code[:LARGEST_SEARCHED].replace(b"\r", b"\n")
-    return _DOCSTRING.sub(b"\n", code) if b'"""' in code else code
+    pieces = code[:LARGEST_SEARCHED].replace(b"\r\n", b"\n").replace(b"\r", b"\n").split(b'"""')
+    for at in range(1, len(pieces) - 1, 2):
+        before = pieces[at - 1].rstrip()
+        if before.endswith((b":", b"doc")) or (at == 1 and not before):
+            pieces[at] = b"\n"
+    return b'"""'.join(pieces)
 
 
 def _lines_with(code: bytes, text: bytes) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
 """Where one commit put a definition that it removed."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from pathlib import PurePosixPath
 
@@ -11,6 +11,7 @@ from haive_lint.repo.commit_graph import Edge
 from haive_lint.repo.commits import Changes, Commit
 from haive_lint.symbols.languages import family_of
 from haive_lint.symbols.names import read_symbol
+from haive_lint.symbols.words import parts_of
 from haive_lint.tracking.boilerplate import has_other_values, lost_words, why_another_subject
 from haive_lint.tracking.definitions import DefinitionCode, Definitions, Match
 from haive_lint.tracking.file_changes import nearest_first, worth_reading
@@ -27,8 +28,9 @@ _MOST_OVERLOADS = 4
 
 
 class SymbolMoves(MoveFinder):
-    def __init__(self, files: FileMoves, edits: LineEdits) -> None:
+    def __init__(self, files: FileMoves, edits: LineEdits, holders: Callable[[list[str]], Iterable[str]]) -> None:
         super().__init__(files.sources)
+        self._holders = holders
         self.files = files
         self.edits = edits
         self.definitions = Definitions(self.sources)
@@ -69,7 +71,7 @@ class SymbolMoves(MoveFinder):
         olds = self.definitions.meant(place.path, self.history.blob(last_seen, place.path), symbol)
         return [
             Candidate(match.place(symbol), (f"{match.new.path} defines it too ({match.how})",), False, match.score)
-            for match in self._namesakes(olds, self.history.head)
+            for match in self._lasting_namesakes(olds, self.history.head)
         ]
 
     def find_successors(self, place: Place, edge: Edge) -> list[Candidate]:
@@ -100,7 +102,7 @@ class SymbolMoves(MoveFinder):
         chosen, certain = best_matches(matches, names_at_calls)
         certain = certain and not (self._is_boilerplate(chosen[0], edge) or self._has_other_origin(chosen[0], changes))
         if not chosen and not remains:
-            chosen = self._namesakes(olds, edge[1])
+            chosen = self._lasting_namesakes(olds, edge[1])
         doubt = self._why_another(chosen[0], own_files, edge) if certain else ""
         return [as_candidate(match, symbol, edge[1], certain, chosen[0]).doubted(doubt) for match in chosen]
 
@@ -138,7 +140,8 @@ class SymbolMoves(MoveFinder):
         """What other files had as well, such as `logger = getLogger(__name__)`, may be dropped here and added there."""
         if match.in_same_file or match.same_type or not match.old.is_short:
             return False
-        return any(twin.score == 1 for twin in self._namesakes([match.old], edge[0]))
+        holders = self.history.files_with_word(edge[0], match.old.name)
+        return any(twin.score == 1 for twin in self._namesakes([match.old], edge[0], holders))
 
     def _has_other_origin(self, match: Match, changes: Changes) -> bool:
         """Whether the new definition came from another file, where it had that name already."""
@@ -194,12 +197,14 @@ class SymbolMoves(MoveFinder):
         swaps = (swap for before, after in pairs for swap in self.edits.replacements(old.name, before, after))
         return {word for word, line in swaps if line not in own_lines and line != old.line.strip()}
 
-    def _namesakes(self, olds: list[DefinitionCode], commit: Commit) -> list[Match]:
-        """Definitions of the same name and much the same code, anywhere at a commit."""
-        if not olds:
-            return []
+    def _lasting_namesakes(self, olds: list[DefinitionCode], commit: Commit) -> list[Match]:
+        """Searching all of an old commit is slow, and only a file that still has the name is worth suggesting."""
+        words = parts_of(olds[0].name) if olds else []
+        return self._namesakes(olds, commit, self._holders(words)) if words else []
+
+    def _namesakes(self, olds: list[DefinitionCode], commit: Commit, holders: Iterable[str]) -> list[Match]:
+        """Return the definitions of the same name and much the same code that some files had at a commit."""
         old = olds[0]
-        holders = self.history.files_with_word(commit, old.name)
         kin = [path for path in holders if family_of(path) == family_of(old.path) and path != old.path]
         return _best(
             match

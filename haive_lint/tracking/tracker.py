@@ -1,5 +1,7 @@
 """Following a path, a symbol or a word from where it was written down to where it is."""
 
+from collections.abc import Callable, Iterable
+
 from haive_lint.repo.commits import Commit
 from haive_lint.symbols.sources import Sources
 from haive_lint.tracking.file_moves import FileMoves
@@ -17,12 +19,13 @@ class Tracker:
     last commit where it did. `exact` says that `since` is known for sure and not inferred.
     """
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, holders: Callable[[list[str]], Iterable[str]]) -> None:
+        """`holders` gives the files that have some words today."""
         self._sources = sources
         self._history = sources.history
         self._files = FileMoves(sources)
         edits = LineEdits(sources)
-        self._symbols = SymbolMoves(self._files, edits)
+        self._symbols = SymbolMoves(self._files, edits, holders)
         self._words = WordMoves(self._files, edits)
         self.spellings = Spellings(sources.history.snapshot)
 

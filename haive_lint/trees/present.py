@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from haive_lint.repo.blobs import Blobs, blob_in
-from haive_lint.repo.snapshot import PathKind, Snapshot
+from haive_lint.repo.snapshot import PathKind, Snapshot, read_if_same
 from haive_lint.symbols.words import LARGEST_SEARCHED, is_code, words_in
 
 if TYPE_CHECKING:
@@ -82,9 +82,20 @@ class SnapshotFiles:
         assert self._cache, "only a partial tree is searched without a cache"
         blobs, table = self.blobs, self._cache.table("words", bytes)
         by_path = {path: self.blob(path) for path in self.snapshot.paths if self.is_searched(path)}
-        unread = [blob for blob in dict.fromkeys(by_path.values()) if blobs.fingerprint(blob) not in table]
-        for blob, content in zip(unread, blobs.read_all(unread, LARGEST_SEARCHED), strict=True):
+        unread = {blob: path for path, blob in by_path.items() if blobs.fingerprint(blob) not in table}
+        for blob, content in self._contents(unread):
             # What this clone lacks today it may hold tomorrow, so that answer is not kept.
             if content is not None:
                 table.put(blobs.fingerprint(blob), b" %b " % b" ".join(set(words_in(content))))
         return {path: table.find(blobs.fingerprint(blob)) or b"" for path, blob in by_path.items()}
+
+    def _contents(self, paths_by_blob: dict[str, str]) -> Iterator[tuple[str, bytes | None]]:
+        """Yield some blobs with their contents. A working file that has the very bytes is faster to read than git."""
+        others = []
+        for blob, path in paths_by_blob.items():
+            content = read_if_same(self.snapshot.root, path, blob, LARGEST_SEARCHED)
+            if content is None:
+                others.append(blob)
+            else:
+                yield blob, content
+        yield from zip(others, self.blobs.read_all(others, LARGEST_SEARCHED), strict=True)

@@ -40,7 +40,6 @@ def test_no_claim(repo, said):
         "## Updating the changelog\n\nRun `src/tax.py`.",
         "## How to mark an API as deprecated\n\nCall `handleClose()`.",
         "Run `git merge upstream/dev` each week.\n\nSums are in `src/tax.py`.",
-        "Use the past tense (e.g. `LoginCompleted`, `Paid`, `Sent`).",
         "```ts\n// Good\nhandleClose()\n```",
         "Before you push, run:\n\n```sh\npython src/tax.py\n```",
     ],

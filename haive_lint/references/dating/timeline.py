@@ -1,7 +1,7 @@
 """When the references of a note were written. It goes by the words, so reflowing or moving them leaves them old."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec import Struct
 from haive_lint.model.reference import Reference
 from haive_lint.model.text import Span
 from haive_lint.references.context import Context
-from haive_lint.references.dating.versions import Origin, Version
+from haive_lint.references.dating.versions import Excerpt, Origin, Version
 from haive_lint.references.kind import Claim, Kind
 from haive_lint.repo.cache import Table
 from haive_lint.repo.snapshot import blob_id
@@ -21,39 +21,42 @@ _SAME_SENTENCE = 0.5
 _MOVED_SENTENCE = 0.85
 """Whoever moves a sentence to another file often tidies a few words on the way."""
 
+_MOST_COMPARED = 30
+
 _Stored = tuple[tuple[str, str], ...]
 
 
 class Dates(Struct, frozen=True):
-    """Each is the same as the one before it, or later."""
-
     first: Origin
     """Since when the note has had the reference."""
-    composed: Origin
-    """Since when it has stood in a sentence like today's."""
     reworded: Origin
     """Since when it has stood in this very sentence."""
 
 
 def dates_of(claims: Sequence[Claim[Any]], version: Version, context: Context) -> list[Dates]:
     """Date some references of one version of a note, in one walk of its history. History must be available."""
-    history = context.history
+    return [Dates(*origins) for origins in _walked(claims, version, _Mention, context)]
+
+
+def composed_at(claim: Claim[Any], version: Version, context: Context) -> Origin:
+    """Return since when a reference has stood in a sentence like today's. It is slow, so only losses ask."""
+    return _walked([claim], version, _Sentence, context)[0][0]
+
+
+def _walked(
+    claims: Sequence[Claim[Any]], version: Version, statement: "type[_Mention]", context: Context
+) -> list[list[Origin]]:
+    """Return, for each claim, the version that first made it and the one that gave it today's sentence."""
+    history, walked = context.history, f"{statement.__name__} {blob_id(version.text.encode(errors='replace'))}"
     edited = history.graph.last_change(version.commit, version.path) or version.commit
     table = history.table("dates", _Stored) if edited.id else context.shared(_uncommitted)
-    text = blob_id(version.text.encode(errors="replace"))
-    keys = [
-        f"{history.prefix} {edited.id} {version.path} {text} {each.reference.kind} {each.value.span}" for each in claims
-    ]
-    undated = {key: _Mention(each, version.text) for key, each in zip(keys, claims, strict=True) if key not in table}
+    start = f"{history.prefix} {edited.id} {version.path} {walked}"
+    keys = [f"{start} {each.reference.kind} {each.value.span}" for each in claims]
+    undated = {key: statement(each, version.text) for key, each in zip(keys, claims, strict=True) if key not in table}
     first = context.versions.first_versions(version, undated.values(), across_files=True) if undated else {}
-    for key, mention in undated.items():
-        composed = mention.composed or first[mention]
-        table.put(
-            key, tuple((each.commit.id, each.path) for each in (first[mention], composed, mention.reworded or composed))
-        )
-    return [
-        Dates(*(Origin(history.graph.by_id[commit], path) for commit, path in table.find(key) or ())) for key in keys
-    ]
+    for key, each in undated.items():
+        table.put(key, tuple((found.commit.id, found.path) for found in (first[each], each.reworded or first[each])))
+    return [[Origin(history.graph.by_id[commit], path) for commit, path in table.find(key) or ()] for key in keys]
 
 
 def occurrences(reference: Reference, kind: Kind[Any, Any], text: str) -> Iterator[Span]:
@@ -70,51 +73,59 @@ def occurrences(reference: Reference, kind: Kind[Any, Any], text: str) -> Iterat
 
 
 class _Mention:
-    """A reference in its sentence, as the walk follows it back."""
+    """A reference, which the walk follows back for as long as its file has the word."""
 
     def __init__(self, claim: Claim[Any], text: str) -> None:
         self._reference, self._kind = claim.reference, claim.kind
-        self.composed: Version | None = None
+        self._text, self._span = text, claim.value.span
+        self._excerpt = _lines_of_sentence(text, self._span)
         self.reworded: Version | None = None
-        self._take(text, claim.value.span)
 
     def is_unchanged_in(self, older: Version) -> bool:
-        return _lines_of(older.text).issuperset(self._lines)
+        return self._excerpt.is_in(older.text)
 
     def goes_back_to(self, older: Version, newer: Version) -> bool:
         if self._kind.is_made_in:
             return self._kind.is_made_in(self._reference, older.text)
-        spans = list(occurrences(self._reference, self._kind, older.text))
-        if not spans:
-            return False
-        sentences = [sentence_around(older.text, span) for span in spans]
-        scores = [likeness(self._sentence, each) + (each == self._sentence) for each in sentences]
-        best = scores.index(max(scores))
-        if older.path != newer.path and scores[best] <= _MOVED_SENTENCE:
-            return False
-        if sentences[best] != self._sentence:
-            self.reworded = self.reworded or newer
-        if scores[best] <= _SAME_SENTENCE:
-            self.composed = self.composed or newer
-        self._take(older.text, spans[best])
-        return True
+        spans = occurrences(self._reference, self._kind, older.text)
+        least = _MOVED_SENTENCE if older.path != newer.path else self._least_likeness()
+        # Once its sentence has changed, any place in the same file will do.
+        found = next(spans, None) if self.reworded and least is None else self._likest(spans, older, newer, least)
+        if found:
+            self._text, self._span, self._excerpt = older.text, found, _lines_of_sentence(older.text, found)
+        return found is not None
 
-    def _take(self, text: str, span: Span) -> None:
-        self._sentence = sentence_around(text, span)
-        start, end = (
-            span.start - len(words_before(text, span).lstrip()),
-            span.end + len(words_after(text, span).rstrip()),
-        )
-        self._lines = text[line_start(text, start) : line_end(text, end)].splitlines()
+    def _least_likeness(self) -> float | None:
+        return None
+
+    def _likest(self, spans: Iterable[Span], older: Version, newer: Version, least: float | None) -> Span | None:
+        ours, scores = None, {}
+        for span in islice(spans, _MOST_COMPARED):
+            ours = ours or sentence_around(self._text, self._span)
+            if (theirs := sentence_around(older.text, span)) == ours:
+                return span
+            scores[span] = likeness(ours, theirs)
+        if not scores or (least is not None and max(scores.values()) <= least):
+            return None
+        self.reworded = self.reworded or newer
+        return max(scores, key=scores.__getitem__)
+
+
+class _Sentence(_Mention):
+    """A reference, which the walk follows back for as long as it stands in much the same sentence."""
+
+    def _least_likeness(self) -> float | None:
+        return _SAME_SENTENCE
+
+
+def _lines_of_sentence(text: str, span: Span) -> Excerpt:
+    start, end = span.start - len(words_before(text, span).lstrip()), span.end + len(words_after(text, span).rstrip())
+    # With the line ends, so that words added to either end of it are seen.
+    return Excerpt(text, Span(max(line_start(text, start) - 1, 0), line_end(text, end) + 1))
 
 
 def _uncommitted(context: Context) -> Table[_Stored]:
     return Table(_Stored, {})
-
-
-@lru_cache(maxsize=4)
-def _lines_of(text: str) -> frozenset[str]:
-    return frozenset(text.splitlines())
 
 
 def _joins(beside: str, joining: str) -> bool:

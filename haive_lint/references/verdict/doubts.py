@@ -10,8 +10,10 @@ from haive_lint.model.reference import Reference
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span
 from haive_lint.references.context import Context
+from haive_lint.references.dating.anchors import current_version
+from haive_lint.references.dating.timeline import composed_at
 from haive_lint.references.dating.versions import Origin
-from haive_lint.references.kind import Loss, proofs
+from haive_lint.references.kind import Claim, Loss, proofs
 from haive_lint.references.paths.places import is_elsewhere, is_followed, is_template, path_in, places_of
 from haive_lint.references.verdict.blame import trail_of
 from haive_lint.references.verdict.cues import is_negated, tells_of_the_past, wording_doubts
@@ -86,10 +88,14 @@ def _from_its_dates(loss: Loss[Any], context: Context) -> Iterator[str]:
         # Whoever writes the old path of a file that has only moved is behind the times.
         if is_turned or not trail_of(loss, context).certain:
             yield "it was written only after the thing was gone"
-    elif _is_after_the_loss(loss, dates.composed, context) or (
-        is_turned and _is_after_the_loss(loss, dates.reworded, context)
+    elif _is_after_the_loss(loss, dates.reworded, context) and (
+        is_turned or _is_after_the_loss(loss, _composed(loss.dated, context), context)
     ):
         yield "its sentence was written only after the thing was gone"
+
+
+def _composed(claim: Claim[Any], context: Context) -> Origin:
+    return composed_at(claim, current_version(claim.note, context), context)
 
 
 def _is_after_the_loss(loss: Loss[Any], written: Origin, context: Context) -> bool:

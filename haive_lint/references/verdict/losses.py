@@ -18,7 +18,7 @@ from haive_lint.references.dating.versions import Origin
 from haive_lint.references.kind import Claim, Loss, Missing, proofs
 from haive_lint.references.lookups import Lookups
 from haive_lint.references.paths.anchors import ANCHOR_RULES
-from haive_lint.references.verdict.origins import before_it_was_written, likely_origins
+from haive_lint.references.verdict.origins import before_it_was_written, likely_origins, may_have_been_true
 
 _NOT_IN_PROSE = ("anchor", "sensor", "related", "wiki")
 
@@ -65,6 +65,7 @@ def prepare_losses(rules_by_note: Iterable[tuple[Note, Sequence[str]]], context:
     for claims in by_note:
         false = [each for each in claims if each.reference.form not in _NOT_IN_PROSE and lookups.now(each).is_false]
         if false and context.history.available:
+            false = [each for each in false if may_have_been_true(each, context)]
             for claim, dates in zip(false, losses.dates(false), strict=True):
                 for origins in (likely_origins, before_it_was_written) if claim.kind.searches_old_code else ():
                     for origin in origins(claim, dates, context):
@@ -119,7 +120,7 @@ class _Losses:
         if claim.reference.form in _NOT_IN_PROSE:
             origins = claim.kind.origins if claim.kind.origins and context.history.available else None
             yield from ((claim, origin) for origin in origins(claim, context)) if origins else ()
-        elif context.history.available:
+        elif context.history.available and may_have_been_true(claim, context):
             # Any copy of the note may be the oldest.
             for note, reference in in_every_copy(claim.reference, claim.note, context):
                 copy = replace(claim, note=note, reference=reference)

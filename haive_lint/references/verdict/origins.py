@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from haive_lint.model.patterns import Pattern, last_name
 from haive_lint.references.context import Context
 from haive_lint.references.dating.timeline import Dates, occurrences
 from haive_lint.references.dating.versions import Origin
+from haive_lint.references.index import path_ending
 from haive_lint.references.kind import Claim
 from haive_lint.references.lookups import Lookups
 from haive_lint.repo.commits import Commit
@@ -78,3 +80,16 @@ def _said_it_then(claim: Claim[Any], commit: Commit, path: str, context: Context
     text = context.sources.text(context.history.blob(commit, path)) or ""
     sentence = sentence_around(context.text(claim.note.path), claim.value.span)
     return any(sentence_around(text, span) == sentence for span in occurrences(claim.reference, claim.kind, text))
+
+
+def may_have_been_true(claim: Claim[Any], context: Context) -> bool:
+    """Tell whether a false claim is worth dating. Most words that look like a path name nothing that is gone."""
+    reference, name = claim.reference, last_name(path_ending(claim.reference))
+    # These may be false though their file is still there, since their note may have moved.
+    is_from_its_note = reference.declared or reference.form == "import" or ".." in claim.value.text
+    if reference.kind != "path" or is_from_its_note or not (name and name.isascii() and Pattern(name).is_literal):
+        return True
+    history, folders = context.history, path_ending(reference).split("/")[:-1]
+    # Of the paths inside a submodule, history has only the submodule's own.
+    holders = (path for folder in folders for path in history.paths.named(folder) if path in history.graph.touching)
+    return any(not context.snapshot.exists(path) for path in (*history.paths.named(name), *holders))
