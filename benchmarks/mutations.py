@@ -5,7 +5,7 @@ import sys
 
 from haive_lint.tracking.thresholds import THRESHOLDS
 
-TESTS = "tests/following/test_thresholds.py"
+TESTS = "tests/tracking/test_thresholds.py"
 RUN = """
 import sys, pytest
 from msgspec.structs import force_setattr

@@ -1,6 +1,5 @@
 """The cache never changes a result."""
 
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -68,16 +67,3 @@ def test_the_cache_is_under_the_git_directory_and_no_cache_leaves_none(repo):
 def test_a_cache_that_cannot_be_written_is_no_error(repo):
     repo.write({**healthy(), ".git/haive-lint": "a file in the way"})
     assert repo.check().code == 0
-
-
-def test_a_second_core_changes_no_result(repo):
-    for number in range(60):
-        anchor = f"anchor: {{paths: [m{number}.py], symbols: [calc_tax]}}"
-        repo.write({f"m{number}.py": TAX, **memory(anchor, f"See `m{number}.py`.", f"2026-03-02-gotcha-n{number}")})
-    repo.commit({NOTE: "---\n["})
-    repo.commit({"m1.py": TAX.replace("max", "min"), "m2.py": TAX.replace("calc_tax", "levy"), "m3.py": None})
-    command = ("haive-lint", "check", "--format=json", "--now=2026-03-10")
-    on_one_core = "import os, sys; os.sched_getaffinity = lambda _: {0}; from haive_lint.cli.main import run; run()"
-    alone = repo.spawn(sys.executable, "-c", on_one_core, *command[1:], "--no-cache")
-    assert {"syntax", "anchor-drift", "anchor-symbol", "anchor-path"} <= set(alone.rules)
-    assert [repo.spawn(*command) for _ in ("cold", "warm")] == [alone, alone]

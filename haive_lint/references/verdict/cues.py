@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -14,109 +13,111 @@ from haive_lint.syntax.edits import line_start
 from haive_lint.syntax.markdown import CodeBlock, Prose
 from haive_lint.syntax.sentences import REACH, less_code, sentence_around, words_after, words_before
 
-Scope = Literal["before", "after", "label", "remark"]
-"""Its sentence up to it, or from it on; what labels its code block or its column; the comment that it stands in."""
+Scope = Literal["before", "after", "label"]
+"""Its sentence up to it, or from it on; what labels its code block or its column."""
 
 
 class Cue(Struct, frozen=True):
-    scope: Scope
-    pattern: str
     reason: str
-    kinds: tuple[str, ...] = ()
-    """The kinds of reference that it holds for. `name` stands for any but a path with a folder. Empty means all."""
+    scope: Scope
+    patterns: tuple[str, ...]
+    holds_for: tuple[str, ...] = ()
+    """Kinds of reference; `path` is one with a folder, and `file name` one without. Empty means all."""
 
 
 _MARKS = r"[ `*]*+\Z"
 _OTHERS = r"(?:`[^`]*+`,? (?:or |and )?)*+`\Z"
 _AN_EXAMPLE = r"(?:\b(?:for example|examples?|e\.g|such as|like|naming(?: \w++)?(?=\W*:))\b|例如|比如)"
+_NOT_A_PLACE = r"(?!(?:in|under|from|using|with|like|to)\b)\w++"
 
 CUES = (
     Cue(
-        "before",
-        rf"(?:\b(?:instead of|rather than)(?: (?:the|an?) \w++|(?: \w++)?(?: (?:the|an?|to|from|in))?)|, not){_MARKS}",
         "the sentence rules it out",
+        "before",
+        (
+            rf"\b(?:instead of|rather than)(?: (?:the|an?) \w++|(?: \w++)?(?: (?:the|an?|to|from|in))?){_MARKS}",
+            rf"(?:, not|\b(?:no|neither|nor)(?: (?:an?|the|separate|more))?){_MARKS}",
+            rf"(?:\bnot|\bnever|n['’]t) (?:create|maintain|have)(?: an?| any)? {_OTHERS}",
+        ),
     ),
     Cue(
-        "before",
-        rf"\b(?:no|neither|nor)(?: (?:an?|the|separate|more))?{_MARKS}",
-        "the sentence says that there is none",
-    ),
-    Cue(
-        "before",
-        rf"(?:\bnot|\bnever|n['’]t) (?:create|maintain|have)(?: an?| any)? {_OTHERS}",
-        "the sentence says not to have it",
-    ),
-    Cue(
-        "before",
-        rf"\b(?:needs?|add|create|write) an?{_MARKS}|(?:\A|,)\W*+(?:then |now |first )?(?:create|generate|scaffold)s?(?: (?!(?:in|under|from|using|with|like|to)\b)\w++)*+\W*+\Z",
         "the sentence has its reader make it",
-    ),
-    Cue("before", rf"\A\W*+(?:remove|delete|unset) {_OTHERS}", "the sentence has its reader remove it", ("name",)),
-    Cue("before", rf"\bdefaults?(?: to| is|:){_MARKS}", "it is only a default", ("path",)),
-    Cue("before", rf"\b(?<!is )(?<!are )(?:named|called|\w+ed as){_MARKS}", "the sentence only gives it as a name"),
-    Cue(
         "before",
-        rf"""\(\s*+(?:e\.g\.|for example|such as)[^()]*+\Z|\b(?:examples?|e\.g\.)\W{{0,3}}["“][^"”]*+\Z|{_AN_EXAMPLE}[ ,:]*+(?:{_OTHERS}|\Z)""",
-        "it is only an example",
-        ("name",),
+        (
+            rf"\b(?:needs?|add|create|write) an?{_MARKS}",
+            rf"(?:\A|,)\W*+(?:then |now |first )?(?:create|generate|scaffold)s?(?: {_NOT_A_PLACE})*+\W*+\Z",
+        ),
     ),
     Cue(
+        "the sentence has its reader remove it",
         "before",
-        r"\b(?:against|since|in|before|until|after|from|as of|than|unlike|under)[ `*]++\S++[ `*v]*+\Z",
+        (rf"\A\W*+(?:remove|delete|unset) {_OTHERS}",),
+        ("environment", "file name", "symbol"),
+    ),
+    Cue("the sentence only gives it as a name", "before", (rf"\b(?<!is )(?<!are )(?:named|called|\w+ed as){_MARKS}",)),
+    Cue(
+        "it is only an example of a name",
+        "before",
+        (r"\(\s*+(?:e\.g\.|for example|such as)[^()]*+\Z", rf"{_AN_EXAMPLE}[ ,:]*+(?:{_OTHERS}|\Z)"),
+        ("file name",),
+    ),
+    Cue("it is quoted as an example", "before", (r"""\b(?:examples?|e\.g\.)\W{0,3}["“][^"”]*+\Z""",)),
+    Cue(
         "the sentence is about that version",
+        "before",
+        (r"\b(?:against|since|in|before|until|after|from|as of|than|unlike|under)[ `*]++\S++[ `*v]*+\Z",),
         ("version",),
     ),
     Cue(
-        "after",
-        r"\A[`*]*+(?:'s| (?:[a-z]+(?:[^si]s|ed)(?<!required)(?<!pinned)|can|will|then|did|does)\b)",
         "the sentence says what that version does",
+        "after",
+        (r"\A[`*]*+(?:'s| (?:[a-z]+(?:[^si]s|ed)(?<!required)(?<!pinned)|can|will|then|did|does)\b)",),
         ("version",),
     ),
     Cue(
-        "after",
-        r"\A(?:\(\))?[`*]*+(?:\s(?:is|are)\s(?:now\s)?(?:deprecated|obsolete)|(?:\s++\w++)?\s++(?:matches nothing|no longer (?:match|exist)e?s|(?:was|has been) (?:deleted|removed)))\b",
         "the sentence says that it is gone",
-    ),
-    Cue("after", r"\A[`*]*+ (?:→|->) `", "the sentence shows a rename", ("path",)),
-    Cue(
         "after",
-        r"\A[`*]*+ (?:already )?(?:exists|does not exist|doesn't exist|is missing|is present)\b|\A.* (?:all|both) exist\b",
+        (
+            r"\A(?:\(\))?[`*]*+\s(?:is|are)\s(?:now\s)?(?:deprecated|obsolete)\b",
+            r"\A\S*+(?:\s++\w++)?\s++(?:matches nothing|no longer (?:match|exist)e?s)",
+            r"\A\S*+(?:\s++\w++)?\s++(?:was|has been) (?:deleted|removed)",
+        ),
+    ),
+    Cue("the sentence shows a rename", "after", (r"\A[`*]*+ (?:→|->) `",), ("path",)),
+    Cue(
         "the sentence has its reader look whether it is there",
-        ("path",),
+        "after",
+        (r"\A[`*]*+ (?:already )?(?:exists|does(?: not|n't) exist|is missing|is present)\b", r" (?:all|both) exist\b"),
+        ("path", "file name"),
     ),
     Cue(
-        "label",
-        r"\b(?:bad|wrong|incorrect|don't|do not|avoid|never)\b|❌|✗|\A\W*+(?:before|old)\W*+(?:\(|\Z)",
         "it is shown as the wrong way, or the old one",
+        "label",
+        (r"\b(?:bad|wrong|incorrect|don't|do not|avoid|never)\b|❌|✗", r"\A\W*+(?:before|old)\W*+(?:\(|\Z)"),
     ),
-    Cue("remark", r"\b(?:anti-?patterns?|history|deprecated|removed|legacy)\b", "its comment speaks of the past"),
 )
 
 _THE_PAST = regex(
     r"(?i)\b(?:removed|deleted|dropped|retired|renamed|moved|replace[ds]|superseded|former(?:ly)?|previous(?:ly)?|old"
-    r"|legacy|gone|was|were|no longer|any ?more|earlier|originally|used to|re-?create|re-?introduce|re-?add|bring back)\b"
-    r"|删除|移除|废弃|重命名|不再|以前|原来|旧"
+    r"|legacy|gone|was|were|no longer|any ?more|earlier|originally|used to|re-?create|re-?introduce|re-?add"
+    r"|bring back)\b|删除|移除|废弃|重命名|不再|以前|原来|旧"
 )
 _NEGATION = regex(r"(?i)\b(?:no|not|never|avoid|without|\w+n['’]t)\b|不要|禁止|没有")
 _NOT_YET = regex(
-    r"(?i)\b(?:will|would|should|could|may|might|if|when|new|add|write|put|planned|todo|optional|your|generated?|outputs?)\b"
+    r"(?i)\b(?:will|would|should|could|may|might|if|when|new|add|write|put"
+    r"|planned|todo|optional|your|generated?|outputs?)\b"
 )
 _OPENS_AN_EXAMPLE = regex(rf"(?i){_AN_EXAMPLE}(?:\W|\b(?:and|or)\b)*+\Z")
 _COMMENT_LINE = regex(r"(?m)^[ \t]*+(?://|#|--|/\*|\*\*)[^\r\n]*+")
-_REMARK = regex(r"(?<!\S)(?://|#) [^\r\n]*+")
 _LONGEST_LABEL = 40
 
 
 def wording_doubts(reference: Reference, prose: Prose) -> Iterator[str]:
     """Yield each reason why the words around a reference may not claim that the thing is here now."""
-    is_whole_path = reference.kind == "path" and "/" in reference.value.text.removeprefix("./").rstrip("/")
-    kinds, words = {reference.kind, "path" if is_whole_path else "name"}, _words_by_scope(reference, prose)
-    for cue in CUES:
-        if (
-            words.get(cue.scope)
-            and (not cue.kinds or kinds.intersection(cue.kinds))
-            and _compiled(cue.pattern).search(words[cue.scope])
-        ):
+    is_file_name = reference.kind == "path" and "/" not in reference.value.text.removeprefix("./").rstrip("/")
+    kind, words = "file name" if is_file_name else reference.kind, _words_by_scope(reference, prose)
+    for cue in (cue for cue in CUES if kind in (cue.holds_for or (kind,)) and words.get(cue.scope)):
+        if any(re.search(pattern, words[cue.scope], re.IGNORECASE) for pattern in cue.patterns):
             yield cue.reason
 
 
@@ -142,17 +143,10 @@ def _own_words(text: str, span: Span) -> str:
     return less_code(" ".join(sentence_around(text, span)).replace(span.of(text), ""))
 
 
-@lru_cache(None)
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
-
-
 def _words_by_scope(reference: Reference, prose: Prose) -> dict[Scope, str]:
     text, span = prose.text, reference.value.span
     if block := prose.code_block_at(span.start):
-        remark = _REMARK.search(text, max(line_start(text, span.start), span.start - REACH), span.end + REACH)
-        is_inside = remark is not None and remark.start() < span.start
-        return {"label": _label_of(span, block, text), "remark": less_code(remark[0]) if remark and is_inside else ""}
+        return {"label": _label_of(span, block, text)}
     # A qualified name is judged by what stands before the whole of it.
     before = re.sub(r"[\w.:]*+\Z", "", re.sub(r"\s++", " ", words_before(text, span)))
     return {"before": before, "after": words_after(text, span), "label": _heading_of_column(span, prose)}

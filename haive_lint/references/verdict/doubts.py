@@ -48,7 +48,7 @@ def doubts_about(loss: Loss[Any], context: Context) -> Iterator[str]:
         yield from doubts_from_text(reference, context.prose(note))
         yield from _from_its_note(loss, context)
         yield from _from_its_dates(loss, context)
-        yield from _from_the_code(loss, context)
+        yield from _from_the_code(loss, context) if reference.kind == "path" else ()
 
 
 def doubts_from_text(reference: Reference, prose: Prose) -> Iterator[str]:
@@ -109,8 +109,9 @@ def _is_after_the_loss(loss: Loss[Any], written: Origin, context: Context) -> bo
 
 
 def _from_the_code(loss: Loss[Any], context: Context) -> Iterator[str]:
+    """For a path."""
     reference, text, written = loss.reference, context.text(loss.note.path), loss.value.text
-    is_a_data_file = reference.kind == "path" and "." in last_name(written) and not language_of(written)
+    is_a_data_file = "." in last_name(written) and not language_of(written)
     if is_a_data_file and "/" not in written.removeprefix("./") and not written.endswith((".md", ".sh")):
         name, tree = last_name(written), context.tree
         sources = (path for path in tree.holders(*parts_of(name)) if language_of(path) and not is_peripheral(path))
@@ -118,9 +119,9 @@ def _from_the_code(loss: Loss[Any], context: Context) -> Iterator[str]:
             yield f"{reader} still has the name as a string, so the file may be one that users make"
     block = context.prose(loss.note).code_block_at(reference.value.span.start)
     line = Span(line_start(text, reference.value.span.start), line_end(text, reference.value.span.end))
-    around = (block.content if block and reference.kind == "path" and reference.form != "entry" else line).of(text)
-    for candidate in trail_of(loss, context).candidates[:1] if loss.kind.follow and reference.kind != "line" else ():
-        if also_names(around, successor := candidate.place.symbol or candidate.place.path, written):
+    around = (block.content if block and reference.form != "entry" else line).of(text)
+    for candidate in trail_of(loss, context).candidates[:1]:
+        if also_names(around, successor := candidate.place.path, written):
             yield f"it stands beside its successor, `{successor}`"
 
 

@@ -9,12 +9,14 @@ from haive_lint.references.context import Context
 from haive_lint.references.dating.timeline import Dates, occurrences
 from haive_lint.references.dating.versions import Origin
 from haive_lint.references.index import path_ending
-from haive_lint.references.kind import Claim
+from haive_lint.references.kind import Claim, proofs
 from haive_lint.references.lookups import Lookups
 from haive_lint.repo.commits import Commit
 from haive_lint.syntax.sentences import sentence_around
 
 _MOST_EARLIER_COMMITS = 10
+_LONGEST_BRANCH_SECONDS = 183 * 24 * 60 * 60
+"""No branch is taken to have been open for more than half a year."""
 
 
 def likely_origins(claim: Claim[Any], dates: Dates, context: Context) -> Iterator[Origin]:
@@ -43,6 +45,9 @@ def before_it_was_written(claim: Claim[Any], dates: Dates, context: Context) -> 
     is_bare_name = reference.form == "name" or (reference.kind == "path" and "/" not in claim.value.text.strip("./"))
     if reference.declared or is_bare_name or not kind.follow:
         return
+    # Words that fit something else today were more likely written for that.
+    if proofs(context.shared(Lookups).now(claim).matches):
+        return
     if kind.is_renamed_with_files:
         commits = _before_its_files_changed(claim, first.commit, context)
     else:
@@ -64,7 +69,10 @@ def _before_its_files_changed(claim: Claim[Any], written: Commit, context: Conte
             files = (file for path in paths for file in history.ever_named(path))
             changes |= {each.id: each for file in files for each in graph.touching[file] if not each.changes[file][1]}
     earlier = (each for each in changes.values() if each.parents and graph.leads_to(each, written))
-    latest = sorted(earlier, key=lambda each: graph.rank[each.id])[:_MOST_EARLIER_COMMITS]
+    oldest = min(written.time, graph.commits[1].time) - _LONGEST_BRANCH_SECONDS
+    latest = sorted((each for each in earlier if each.time >= oldest), key=lambda each: graph.rank[each.id])[
+        :_MOST_EARLIER_COMMITS
+    ]
     return [graph.by_id[commit.parents[0]] for commit in latest]
 
 

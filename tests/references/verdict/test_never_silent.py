@@ -5,8 +5,8 @@ import os
 import random
 
 import pytest
-from following.stories import REFUND, SHIPPING, TAX
 from stores import NOTE, anchored, healthy
+from stories import REFUND, SHIPPING, TAX
 from support import Repo
 
 from haive_lint.formats.haive.samples import memory

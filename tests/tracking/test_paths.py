@@ -1,7 +1,7 @@
 import unicodedata
 
 import pytest
-from following.stories import NOTE, REFUND, SHIPPING, TAX, check, fixed, note, only_finding, suggested
+from stories import NOTE, REFUND, SHIPPING, TAX, check, fixed, note, only_finding, suggested
 
 LICENCE = "".join(f"# Licensed under term {number} of the agreement, without warranty.\n" for number in range(30))
 

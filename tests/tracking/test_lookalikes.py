@@ -1,7 +1,7 @@
 """Code that only looks like what an anchor named."""
 
 import pytest
-from following.stories import SHIPPING, TAX, check, fixed, note, only_finding
+from stories import SHIPPING, TAX, check, fixed, note, only_finding
 
 LOGGER = "logger = logging.getLogger(__name__)\n"
 CONFIG = '{"extends": "../../tsconfig.base.json", "include": ["src"]}\n'

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from following.stories import REFUND, SHIPPING, TAX, note
+from stories import REFUND, SHIPPING, TAX, note
 
 DUE = "def calc_due(invoice):\n    return invoice.total - invoice.paid\n"
 REWRITTEN = "def work_out(order):\n    return sum(band.share(order) for band in BANDS)\n"

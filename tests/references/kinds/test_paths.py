@@ -17,7 +17,7 @@ Read `{0}/a.py`, **{0}/a.py** and ./{0}/a.py. Also `{0}/a.py:12`, `{0}/` and `{0
 见{0}/a.py文件。Import @{0}/a.py, then run `pytest {0}/a.py::total --cov={0}/a.py` or `go test ./{0}/...`.
 
 ```sh
-$ cd {0} && python a.py  # billing/a.py is history here
+$ cd {0} && python a.py
 ```
 """
     repo.commit({"billing/a.py": CODE, "AGENTS.md": text.format("billing")})

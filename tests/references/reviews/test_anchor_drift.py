@@ -1,7 +1,7 @@
 """`anchor-drift`, and `verify`, which clears it."""
 
 import pytest
-from following.stories import LATER, NOTE, SHIPPING, TAX, check, fixed, note, only_finding
+from stories import LATER, NOTE, SHIPPING, TAX, check, fixed, note, only_finding
 
 from haive_lint.formats.haive.samples import MEMORY_ID, memory_path
 

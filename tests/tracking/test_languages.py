@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from following.stories import anchor_of, check, note
+from stories import anchor_of, check, note
 
 from haive_lint.formats.haive.samples import memory_path
 from haive_lint.symbols.languages import LANGUAGES, language_of

@@ -1,7 +1,7 @@
 """A story on each side of every score that makes a fix safe. `benchmarks/mutations.py` shows that each is guarded."""
 
 import pytest
-from following.stories import note, only_finding
+from stories import note, only_finding
 
 SHAPES = {
     "py": ("def {name}(order):\n{body}", "    {0}_total = {0}_rate(order)\n", "class {name}:\n{body}"),

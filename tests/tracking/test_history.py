@@ -2,7 +2,7 @@
 
 import sys
 
-from following.stories import LATER, REFUND, SHIPPING, TAX, check, fixed, note, only_finding, suggested
+from stories import LATER, REFUND, SHIPPING, TAX, check, fixed, note, only_finding, suggested
 from support import Repo
 
 RENAMED = TAX.replace("calc_tax", "compute_tax")

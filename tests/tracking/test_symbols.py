@@ -1,5 +1,5 @@
 import pytest
-from following.stories import LATER, NOTE, REFUND, SHIPPING, TAX, anchor_of, check, fixed, note, only_finding, suggested
+from stories import LATER, NOTE, REFUND, SHIPPING, TAX, anchor_of, check, fixed, note, only_finding, suggested
 
 RENAMED = TAX.replace("calc_tax", "compute_tax")
 IMPORTED = "from rates import calc_tax\n\nprint(calc_tax(1, 2))\n"

@@ -1,7 +1,7 @@
 """Sentences that do not claim that a thing is here now, and references that never resolved."""
 
 import pytest
-from following.stories import TAX
+from stories import TAX
 
 CODE = {"src/tax.py": TAX, "src/events.ts": "export class LoginCompleted {}\nexport function handleClose() {}\n"}
 
@@ -10,7 +10,7 @@ CODE = {"src/tax.py": TAX, "src/events.ts": "export class LoginCompleted {}\nexp
     "said",
     [
         "Earlier versions named `LoginCompleted` differently.",
-        "Name events in the past tense (e.g. `LoginCompleted`).",
+        "Name a module for its job (e.g. `tax.py`).",
         "A dialog has no `handleClose`.",
         "Do not create `src/vat.py`, `src/duty.py` or\n`src/tax.py` for this.",
         "Use a hook instead of `handleClose`.",
@@ -21,7 +21,6 @@ CODE = {"src/tax.py": TAX, "src/events.ts": "export class LoginCompleted {}\nexp
         "```sh\ncat src/tax.py 2>/dev/null\n```",
         "The glob `src/t*.py` matches nothing.",
         "Remove `LoginCompleted` and `handleClose` from your copy.",
-        "The setting defaults to `src/tax.py`.",
     ],
 )
 def test_no_claim(repo, said):
@@ -35,6 +34,7 @@ def test_no_claim(repo, said):
     [
         "For an example, see `src/tax.py`.",
         "Never edit `src/tax.py` by hand.",
+        "Name events in the past tense (e.g. `LoginCompleted`).",
         "If `src/tax.py` fails, read its log.",
         "Before pushing:\n\n```sh\npython src/tax.py\n```",
         "## Updating the changelog\n\nRun `src/tax.py`.",
@@ -122,3 +122,52 @@ def test_a_block_s_commands_run_where_its_lead_in_says(repo):
     repo.commit({"AGENTS.md": "Run from `api/`:\n\n```sh\nmake lint\n```\n", "Makefile": "lint:\n\ttrue\n"})
     repo.commit({"Makefile": "up:\n\ttrue\n", "api/Makefile": "lint:\n\ttrue\n"})
     assert repo.check().findings == []
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "later", "reason"),
+    [
+        ({}, {"src/tax.py": None}, {"AGENTS.md": "`src/tax.py` の役目はサーバーが引き継いだ。\n"}, "only after"),
+        ({}, {"src/events.ts": None}, {"AGENTS.md": "| Good |\n|---|\n| Cutting `handleClose()` |\n"}, "only after"),
+        (
+            {"till.json": '{"rate": 20, "name": "till"}\n', "AGENTS.md": "```sh\nF=till.json\ncat ./till.json\n```\n"},
+            {"till.json": None, "till.template.json": '{"rate": 20, "name": "till"}\n'},
+            {"AGENTS.md": '```sh\nF=till.json\ncp till.template.json "$F"\ncat ./till.json\n```\n'},
+            "its successor",
+        ),
+        (
+            {"ROADMAP.md": "# Plans\n", "AGENTS.md": "## v2.0\n\nIt was finished in line with ROADMAP.md.\n"},
+            {"ROADMAP.md": None},
+            {},
+            "a release",
+        ),
+        (
+            {"till.config.json": "{}", "a.py": "open('till.config.json')", "AGENTS.md": "Edit `till.config.json`."},
+            {"till.config.json": None},
+            {},
+            "as a string",
+        ),
+    ],
+)
+def test_a_sign_that_needs_no_english_makes_a_notice_with_its_reason(repo, before, change, later, reason):
+    for step in (CODE | before, change, later):
+        repo.commit(step)
+    (finding,) = repo.check().findings
+    assert (finding["severity"], finding["fix"]) == ("notice", None)
+    assert reason in finding["help"]
+
+
+def test_many_doubts_share_one_line_unless_their_rule_is_selected(repo):
+    repo.commit({"AGENTS.md": "Use the server, not `src/tax.py`.\n\n" * 4, **CODE})
+    repo.commit({"src/tax.py": None})
+    assert "4 statements may be meant as history" in repo.lint("check").out
+    assert repo.lint("check", "--select", "dead-reference").out.count("the sentence rules it out") == 4
+
+
+def test_a_move_is_followed_though_the_sentence_is_squashed_in_long_after_it(repo):
+    repo.commit(CODE, date="2026-01-01T12:00:00Z")
+    repo.move("src/tax.py", "lib/tax.py")
+    for day in range(1, 16):
+        repo.commit({"count.py": f"DAY = {day}\n"}, date=f"2026-01-{day + 1:02}T12:00:00Z")
+    repo.commit({"AGENTS.md": "Sums are in `src/tax.py`.\n"}, date="2026-03-08T12:00:00Z")
+    assert [(each["severity"], each["fix"]) for each in repo.check().findings] == [("warning", "safe")]

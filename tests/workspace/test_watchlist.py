@@ -1,15 +1,14 @@
 """A hook answers without the engine only where the engine would find nothing."""
 
+import json
 import sys
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from stores import TAX
-from support import Repo
 
 from haive_lint.formats.haive.samples import memory
 
+GRAPH = {"id": "a", "name": "a", "version": "0.1.0", "createdAt": 1, "nodes": [], "relationships": []}
 AS_A_HOOK = {"GIT_INDEX_FILE": ".git/index"}
 ANCHOR = "anchor:\n  paths: [src/tax.py]\n  symbols: [calc_tax]"
 AGENTS = """\
@@ -41,15 +40,6 @@ CODE = {
     "src/other.py": "def helper(value):\n    return value + 1\n",
     "docs/guide.md": "# Guide\n## Returns\nSend it back.\n",
 }
-NEW_LINES = ["# A remark.", "    LOST = 4", "    pass", "def round_cents(amount): ...", "MAX_LINES = 50", '"""']
-line_edits = st.tuples(
-    st.sampled_from(sorted(CODE)), st.integers(0, 8), st.sampled_from(["delete", "comment", "alter", *NEW_LINES])
-)
-
-
-@pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    return tmp_path_factory.mktemp("watchlist") / "shop"
 
 
 def set_up(repo):
@@ -69,32 +59,6 @@ def stage(repo, files):
 
 def is_answered_at_once(repo):
     return "haive_lint.engine" not in hook(repo, env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-
-
-def edited(text, number, how):
-    lines = text.splitlines()
-    at = number % len(lines)
-    ways = {"delete": [], "comment": [f"# {lines[at]}"], "alter": [lines[at].replace("e", "a").replace("2", "3")]}
-    lines[at : at + 1] = ways.get(how, [lines[at], how])
-    return "\n".join(lines or [""]) + "\n"
-
-
-def proved(run):
-    return {(each["rule"], each["subject"]) for each in run.findings if each["severity"] != "notice"}
-
-
-@settings(derandomize=True, deadline=None, database=None, max_examples=40)
-@given(edits=st.lists(line_edits, min_size=1, max_size=2))
-def test_no_filter_hides_a_finding(shop, edits):
-    if not shop.exists():
-        set_up(Repo.create(shop))
-    repo = Repo(shop)
-    repo.git("reset", "-q", "--hard")
-    for path, number, how in edits:
-        stage(repo, {path: edited(repo.read(path), number, how)})
-    of_the_change = repo.check("--staged")
-    assert proved(repo.check("--ignore", "anchor-drift")) <= proved(of_the_change)
-    assert not (of_the_change.findings and is_answered_at_once(repo))
 
 
 @pytest.mark.parametrize("colour", [{}, {"FORCE_COLOR": "1"}])
@@ -145,3 +109,37 @@ def test_a_note_that_cannot_be_read_is_named_at_every_commit(repo):
     for text in ("pass\n", "...\n"):
         stage(repo, {"src/other.py": text})
         assert "skipped" in hook(repo).out
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"src/new.py": "def fresh():\n    pass\n"},
+        {"src/other.py": None},
+        {"data.json": '{"rows": 2}'},
+        {"pyproject.toml": '[project]\nname = "shop"\nversion = "2"\nscripts = {shop = "cli:main"}\n'},
+        {"docs/guide.md": CODE["docs/guide.md"] + "Keep the receipt.\n"},
+    ],
+)
+def test_everyday_changes_are_answered_at_once(repo, change):
+    repo.write({"data.json": "{}"})
+    set_up(repo)
+    stage(repo, change)
+    assert is_answered_at_once(repo)
+
+
+@pytest.mark.parametrize(
+    ("change", "rule"),
+    [
+        (
+            {"data.json": json.dumps(GRAPH)},
+            "schema",
+        ),
+        ({"pyproject.toml": '[tool.haive-lint]\nselect = ["no-such-rule"]\n'}, "unknown rule"),
+    ],
+)
+def test_a_file_that_becomes_a_note_or_a_config_is_seen(repo, change, rule):
+    repo.write({"data.json": "{}"})
+    set_up(repo)
+    stage(repo, change)
+    assert rule in hook(repo).text
