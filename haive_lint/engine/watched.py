@@ -27,6 +27,7 @@ class Survey:
         self._project = project
         self._context = context
         self._reads = Reads({})
+        self._absent = frozenset[str]()
         self._is_false: dict[bytes, bool] = {}
         self._notes: dict[str, tuple[bytes, list[bytes]]] = {}
         """By each file of notes, its digest and the keys of its lookups."""
@@ -55,15 +56,11 @@ class Survey:
     def keep(self, is_quiet: bool) -> None:
         """Save the watchlist, unless the snapshot has files that git could not show again."""
         project, context = self._project, self._context
-        if (
-            project.git
-            and project.cache.is_kept
-            and all(context.snapshot.files.values())
-            and not context.history.absent
-        ):
+        if project.git and project.cache.is_kept and all(context.snapshot.files.values()):
             in_use = {key: self._is_false[key] for _, keys in self._notes.values() for key in keys}
             watchlist = Watchlist(
                 context.snapshot.listing,
+                self._absent.union(context.history.absent).intersection(context.snapshot.files.values()),
                 context.not_code,
                 self._reads.encoded(),
                 marshal.dumps((in_use, self._notes)),
@@ -85,7 +82,7 @@ class Survey:
         if not old.blobs.absent:
             reads.remove(changed)
             outdated = {key for keys in changed.values() for key in keys}
-            self._reads = reads
+            self._reads, self._absent = reads, kept.absent
             self._is_false = {key: each for key, each in is_false.items() if key not in outdated}
             self._notes = {
                 path: (digest, keys)

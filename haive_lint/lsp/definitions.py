@@ -60,7 +60,7 @@ def _targets(reference: Reference, note: Note, context: Context) -> Iterable[tup
     if reference.kind == "member":
         name = ".".join(as_record(Member, reference.details))
     symbol = read_symbol(name)
-    files = list(anchored_files(note, context) if reference.declared else context.tree.holders(symbol.name))
+    files = list(anchored_files(note, context) if reference.declared else context.files.holders([symbol.name]))
     return list(_definitions(name, files[:_MOST_FILES_PARSED], context)) or _first_uses(symbol.name, files, context)
 
 

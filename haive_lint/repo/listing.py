@@ -33,9 +33,10 @@ def index_snapshot(git: Git) -> Snapshot:
 
 def staged_listings(git: Git) -> tuple[Listing, Listing]:
     """Return the files of HEAD and those that a commit would hold now. It is faster than listing each by itself."""
-    options = ("--cached", "-z", "--no-abbrev", "--no-renames", "--relative", "--ita-invisible-in-index")
-    records, head = git.records("diff-index", *options, "HEAD", "--"), _index_listing(git)
+    options = ("--cached", "-z", "--no-abbrev", "--no-renames", "--relative")
+    records = git.records("diff-index", *options, "HEAD", "--")
     changes = {path: record[1:].split(" ") for record, path in zip(records[::2], records[1::2], strict=True)}
+    head = _index_listing(git, [blob for _, _, _, blob, _ in changes.values()])
     before = _listing(
         [f"{mode} {blob} 0\t{path}" for path, (mode, _, blob, _, _) in changes.items() if int(mode)], 7, 2
     )
@@ -102,9 +103,10 @@ def _commit_listing(git: Git, commit_id: str) -> Listing:
     return _listing(git.records("ls-tree", "-r", "-z", commit_id), blob_at=12)
 
 
-def _index_listing(git: Git) -> Listing:
+def _index_listing(git: Git, new_blobs: Iterable[str] | None = None) -> Listing:
+    """`git add --intent-to-add` lists a file as empty. `new_blobs` are those that HEAD lacks, if they are known."""
     listing = _listing(git.records("ls-files", "-z", "--stage"), blob_at=7, after_blob=2)
-    if _EMPTY_BLOBS.isdisjoint(listing.files.values()):
+    if _EMPTY_BLOBS.isdisjoint(listing.files.values() if new_blobs is None else new_blobs):
         return listing
     only_announced = set(_ask_about_disk(git, "diff-files", "--relative", "--name-only", "--diff-filter=A"))
     return listing._replace(files={path: blob for path, blob in listing.files.items() if path not in only_announced})

@@ -15,7 +15,7 @@ from haive_lint.references.paths.places import places_of
 from haive_lint.references.reviews.last_review import last_review_of
 from haive_lint.repo.commits import Commit
 from haive_lint.symbols.languages import language_of
-from haive_lint.symbols.roles import is_peripheral
+from haive_lint.symbols.roles import is_source
 from haive_lint.symbols.words import folded, is_code, names_in
 
 _MOST_HOLDERS = 12
@@ -89,7 +89,7 @@ def _files_under(passage: Passage, note: Note, context: Context) -> list[str]:
     names = words_of(note, passage, context).names if symbols and not note.anchor.paths else {}
     for name in symbols:
         if names.get(folded(name), ("", "word"))[1] == "identifier":
-            holders = [path for path in context.tree.holders(name) if language_of(path) and not is_peripheral(path)]
+            holders = list(context.tree.holders(is_source, name))
             files += holders if len(holders) <= _MOST_HOLDERS else ()
     tracked, notes = context.history.graph.touching, context.store.documents
     return [path for path in dict.fromkeys(files) if path in tracked and is_code(path) and path not in notes]

@@ -3,7 +3,8 @@
 import re
 
 from haive_lint.model.regexes import regex
-from haive_lint.symbols.words import code_lines_with
+from haive_lint.symbols.names import subwords
+from haive_lint.symbols.words import code_lines_with, has_match, has_name
 from haive_lint.syntax.decoding import as_source
 
 # A line that starts with a declaring word, or with the name itself.
@@ -22,6 +23,7 @@ _RUST_ITEMS = ("const ", "enum ", "fn ", "macro_rules! ", "mod ", "mut ", "stati
 _RUST_EXPORT = regex(r"pub\S* use [^;]*+")
 _LITERAL = regex(r"""[^=\n]*+=\s*+(\d[\d_.]*+|"[^"\n]*+"|'[^'\n]*+')(?: as const)?[;,]?[ \t]*+(?:$|#|//)""", re.M)
 _TYPE = regex(r"(?m)^(?:export |pub |public )?(?:class|struct|type) (\w++)")
+_AS_DATA = r"""["']WORD["']|^\W*+(?:\w++\.)*+WORD\b"""
 _NEAR_LINES = 5
 
 
@@ -34,8 +36,17 @@ def seems_to_declare(path: str, code: bytes, name: str) -> bool:
     return False
 
 
-def rust_exports(path: str, code: bytes, name: str) -> bool:
-    """Tell whether a Rust file declares an item, or exports it or a whole module."""
+def uses_name(path: str, code: bytes, name: str) -> bool:
+    """A data file may speak of anything, so there a name of several words counts only as a whole string or key."""
+    if path.endswith((".json", ".toml")) and not name.isupper() and len(subwords(name)) > 1:
+        return has_match(path, code, _AS_DATA, name)
+    return has_name(path, code, name)
+
+
+def exports(path: str, code: bytes, name: str) -> bool:
+    """Tell whether a file declares a name. A Rust file may also export it from another, or export a whole module."""
+    if not path.endswith(".rs"):
+        return seems_to_declare(path, code, name)
     text = as_source(code)
     is_declared = any(text.endswith(_RUST_ITEMS, 0, each.start()) for each in re.finditer(rf"{name}\b", text))
     return is_declared or any("*" in use or name in re.split(r"\W", use) for use in _RUST_EXPORT.findall(text))

@@ -1,10 +1,7 @@
 """What counts as a definition or a comment in each language. Node kinds are those of ast-grep's grammars."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
-
-from msgspec import Struct
-from msgspec.structs import replace
+from typing import Any, Literal, NamedTuple
 
 Role = Literal["function", "type", "value", "field", "scope", "block"]
 """A `value` inside a function is a local, and no definition. A `field` is one that a constructor gives its type.
@@ -13,7 +10,7 @@ Pattern = dict[str, Any]
 """An ast-grep rule."""
 
 
-class Form(Struct, frozen=True):
+class Form(NamedTuple):
     """How one kind of node defines a name."""
 
     role: Role
@@ -26,7 +23,7 @@ class Form(Struct, frozen=True):
     """Where it matches, the node only adds to a type that is defined elsewhere."""
 
 
-class Language(Struct, frozen=True):
+class Language(NamedTuple):
     grammar: str
     family: str
     """Code can move between the languages of one family."""
@@ -201,7 +198,7 @@ _C_BINDERS = (
 )
 _CPP = Language("cpp", "c", ".cc .cpp .cxx .c++", _CPP_FORMS, wrappers=("template_declaration",), binders=_C_BINDERS)
 # A prototype is all that a header says of a function. In any other file it only keeps the word.
-_HEADER = replace(_CPP, endings=".h .hh .hpp .hxx", forms=_CPP_FORMS | _forms("value", "declaration", "declarator*"))
+_HEADER = _CPP._replace(endings=".h .hh .hpp .hxx", forms=_CPP_FORMS | _forms("value", "declaration", "declarator*"))
 
 _CSHARP = Language(
     "csharp",
@@ -261,7 +258,7 @@ LANGUAGES = (
     _PYTHON,
     _JAVASCRIPT,
     _TYPESCRIPT,
-    replace(_TYPESCRIPT, grammar="tsx", endings=".tsx", padding=_JSX_PADDING),
+    _TYPESCRIPT._replace(grammar="tsx", endings=".tsx", padding=_JSX_PADDING),
     _GO,
     _RUST,
     _JAVA,
@@ -284,6 +281,10 @@ def ending_of(path: str) -> str:
 
 def language_of(path: str) -> Language | None:
     return _BY_ENDING.get(ending_of(path))
+
+
+def has_no_grammar(path: str) -> bool:
+    return language_of(path) is None
 
 
 def family_of(path: str) -> str:

@@ -1,8 +1,7 @@
 """How a symbol is spelt, in a note and in code."""
 
 import re
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from haive_lint.model.regexes import regex
 
@@ -18,7 +17,7 @@ _SUBWORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _DEEPEST_NESTING = 5
 
 
-class Symbol(Struct, frozen=True):
+class Symbol(NamedTuple):
     """A symbol as a note writes it. One that is not shaped like a name, such as `--force`, is all `name`."""
 
     text: str

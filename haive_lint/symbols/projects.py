@@ -8,7 +8,7 @@ from typing import Any
 
 from haive_lint.model.patterns import last_name
 from haive_lint.model.regexes import regex
-from haive_lint.symbols.manifests import manifest_text
+from haive_lint.symbols.manifests import is_runner_file, manifest_text
 
 _REQUIREMENT = regex(r"\s*+([\w.-]++)(?:\[[^\]]*+\])?\s*+([^;]*+)")
 _BOUND = regex(r"<\s*+(\d++(?:\.\d++)*+)")
@@ -30,6 +30,12 @@ _ALIASES = {"nodejs": "node", "golang": "go"}
 def is_manifest(path: str) -> bool:
     name = last_name(path)
     return (name in _READERS or name in _PINS) and "node_modules/" not in path
+
+
+def may_run_tools(path: str) -> bool:
+    """Tell whether a file is a manifest, a script or a workflow."""
+    is_script = path.endswith((".sh", ".yml", ".yaml", ".toml", ".nix", "Dockerfile"))
+    return is_script or is_runner_file(path) or is_manifest(path)
 
 
 def versions(path: str, content: bytes) -> dict[str, tuple[str, str]] | None:

@@ -40,6 +40,7 @@ _ALTERNATIVES = (
     "public private,internal",
 )
 """Each line has words that stand for different things of one sort. A comma joins spellings of the same one."""
+_ABOUT_COMMANDS = regex(r"(?i)cli|cmd|command|main|bin/")
 _VERSION = regex(r"(?<![a-zA-Z])[vV]\d++|(?<=[a-z])V\d++")
 
 
@@ -49,6 +50,20 @@ def is_peripheral(path: str) -> bool:
     # `snapshot.py` is code that takes snapshots.
     is_snapshot = "a snapshot" in _roles_of(path[: path.rfind("/") + 1] if language_of(path) else path)
     return is_snapshot or not _roles_of(path).isdisjoint(("a test", "a mock", "a fixture"))
+
+
+def is_central(path: str) -> bool:
+    return not is_peripheral(path)
+
+
+def is_source(path: str) -> bool:
+    """Whether a file is the product's own code, in a language that has a grammar here."""
+    return bool(language_of(path)) and not is_peripheral(path)
+
+
+def is_about_commands(path: str) -> bool:
+    """Whether a file's path suggests that it defines a command line."""
+    return bool(_ABOUT_COMMANDS.search(path)) and is_source(path)
 
 
 def is_product(path: str) -> bool:

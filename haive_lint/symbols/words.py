@@ -38,11 +38,6 @@ def words_in(code: bytes, limit: int | None = LARGEST_SEARCHED) -> list[bytes]:
     return [] if b"\0" in code[:limit] else code[:limit].translate(_SEPARATORS).split()
 
 
-@lru_cache(maxsize=8)
-def words_of(code: bytes) -> frozenset[bytes]:
-    return frozenset(words_in(code))
-
-
 def holds_word(code: bytes, word: str) -> bool:
     """Whether `words_in` would give it."""
     wanted = word.encode()
@@ -79,9 +74,9 @@ def has_word_anywhere(path: str, code: bytes, word: str) -> bool:
     return holds_word(code, word)
 
 
-def parts_of(phrase: str) -> list[str]:
+def parts_of(phrase: str) -> tuple[str, ...]:
     """The words that a file must have, to have a phrase."""
-    return [word.decode() for word in words_in(phrase.encode(errors="replace"))]
+    return tuple(word.decode() for word in words_in(phrase.encode(errors="replace")))
 
 
 def folded(name: str) -> str:

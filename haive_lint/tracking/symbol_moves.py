@@ -28,7 +28,7 @@ _MOST_OVERLOADS = 4
 
 
 class SymbolMoves(MoveFinder):
-    def __init__(self, files: FileMoves, edits: LineEdits, holders: Callable[[list[str]], Iterable[str]]) -> None:
+    def __init__(self, files: FileMoves, edits: LineEdits, holders: Callable[[Sequence[str]], Iterable[str]]) -> None:
         super().__init__(files.sources)
         self._holders = holders
         self.files = files

@@ -1,6 +1,6 @@
 """Following a path, a symbol or a word from where it was written down to where it is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from haive_lint.repo.commits import Commit
 from haive_lint.symbols.sources import Sources
@@ -19,7 +19,7 @@ class Tracker:
     last commit where it did. `exact` says that `since` is known for sure and not inferred.
     """
 
-    def __init__(self, sources: Sources, holders: Callable[[list[str]], Iterable[str]]) -> None:
+    def __init__(self, sources: Sources, holders: Callable[[Sequence[str]], Iterable[str]]) -> None:
         """`holders` gives the files that have some words today."""
         self._sources = sources
         self._history = sources.history

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from haive_lint.repo.paths import PathIndex, name_key
-from haive_lint.symbols.words import words_of
 from haive_lint.trees.present import SnapshotFiles
-from haive_lint.trees.tree import FILE, NAME, NOTES, PATHS, WORD, Question, Tree, function_named
+from haive_lint.trees.tree import FILE, HOLDER, NAME, NOTES, PATHS, WORD, Question, Tree, function_named, words_of
 
 Readers = dict[Question, list[bytes]]
 """Questions, each with the keys of the lookups that asked it."""
@@ -39,7 +38,8 @@ class Reads:
         """Yield each question that two snapshots answer differently, with its lookups. They differ only in `paths`."""
         for trigger, firing in self._fired(one, other, paths, notes_differ).items():
             # Searching only the files that differ gives different answers exactly when searching all of them would.
-            first, second = (Tree(files, PathIndex(firing), is_partial=True) for files in (one, other))
+            index = PathIndex(firing)
+            first, second = (Tree(files, index, is_partial=True) for files in (one, other))
             for question, keys in self._readers(trigger).items():
                 if question[1] == "notes" or first.answer(question) != second.answer(question):
                     yield question, keys
@@ -56,13 +56,15 @@ class Reads:
         watched = self._encoded.keys() | self._decoded.keys()
         fired = defaultdict(list, {NOTES: list(paths)} if notes_differ and NOTES in watched else {})
         pickers = [(each, function_named(each.removeprefix(PATHS))) for each in watched if each.startswith(PATHS)]
+        words = {each.partition(":")[2].encode() for each in watched if each.startswith((WORD, HOLDER))}
         for path in sorted(paths):
             triggers = {FILE + path, *(trigger for trigger, is_picked in pickers if is_picked(path))}
             if not (one.blob(path) and other.blob(path)):
                 triggers.update(NAME + name_key(name) for name in ("", *path.split("/")))
             if one.is_searched(path):
-                old, new = (words_of(files.blobs.read(files.blob(path)) or b"") for files in (one, other))
-                triggers.update(WORD + word.decode(errors="replace") for word in old ^ new)
+                old, new = (words_of(files.blobs, files.blob(path)) & words for files in (one, other))
+                triggers.update(WORD + word.decode() for word in old ^ new)
+                triggers.update(HOLDER + word.decode() for word in old | new)
             for trigger in watched.intersection(triggers):
                 fired[trigger].append(path)
         return fired

@@ -6,6 +6,7 @@ else, so it needs nothing outside the standard library.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -13,7 +14,7 @@ from haive_lint.model.patterns import Pattern, last_name
 from haive_lint.repo.blobs import Blobs
 from haive_lint.repo.paths import PathIndex, name_key
 from haive_lint.repo.snapshot import PathKind
-from haive_lint.symbols.words import words_of
+from haive_lint.symbols.words import words_in
 
 if TYPE_CHECKING:
     from haive_lint.model.store import Store
@@ -25,9 +26,9 @@ Question = tuple[str, str, tuple[str, ...], tuple[Any, ...]]
 
 The trigger says which changes are worth asking the question again for. It is one of the prefixes below, and a subject.
 """
-NAME, FILE, WORD, PATHS, NOTES = "name:", "file:", "word:", "paths:", "notes:"
-"""A file or folder with a `name_key` comes or goes; a file changes; a file gains or loses a word; a file that a
-predicate picks changes; a note changes.
+NAME, FILE, WORD, HOLDER, PATHS, NOTES = "name:", "file:", "word:", "holder:", "paths:", "notes:"
+"""A file or folder with a `name_key` comes or goes; a file changes; a file gains or loses a word; a file that has or
+had a word changes; a file that a predicate picks changes; a note changes.
 """
 
 
@@ -165,22 +166,28 @@ class Tree:
         by_key = self._collected[is_wanted, derive]
         return by_key.get(key, {}) | by_key.get(None, {})
 
-    def holders(self, *words: str) -> Iterator[str]:
-        """Yield the files of code that have all of some words, if only in a comment."""
-        if self._is_partial:
-            found: Iterable[str] = (path for path in self._paths.files if self._has_words(path, words))
-        else:
-            found = self._files.holders(words) if words else ()
-        witnesses = []
-        for path in found:
-            witnesses += [(WORD + word, "has_words", (), (path, *words)) for word in words]
-            self.reads.update(witnesses[-len(words) :])
-            yield path
-        self.reads.difference_update(witnesses)
-        self.reads.update((WORD + word, "holders", (), words) for word in words)
+    def holders(self, is_wanted: Callable[[str], bool], *words: str) -> Iterator[str]:
+        """Yield the wanted files of code that have all of some words, if only in a comment."""
+        found = ((path, _about_words(path, words)) for path in self._holders(is_wanted, words))
+        return self._witnessed(found, [(WORD + word, "holders", (name_of(is_wanted),), words) for word in words])
+
+    def search(
+        self, is_wanted: Callable[[str], bool], derive: Callable[..., T], words: tuple[str, ...], *arguments: object
+    ) -> Iterator[tuple[str, T]]:
+        """Yield each of the `holders` of some words whose `fact` is true, with that fact.
+
+        A file that only has the words is not recorded, so a change that merely uses them bears on no note.
+        """
+        functions, files = (name_of(is_wanted), name_of(derive)), self._files
+        found = (
+            ((path, fact), [*_about_words(path, words), (FILE + path, "fact", functions[1:], (path, *arguments))])
+            for path in self._holders(is_wanted, words)
+            if (fact := files.blobs.fact(derive, path, files.blob(path), *arguments))
+        )
+        return self._witnessed(found, [(HOLDER + word, "search", functions, (words, *arguments)) for word in words])
 
     def has_words(self, path: str, *words: str) -> bool:
-        self.reads.update((WORD + word, "has_words", (), (path, *words)) for word in words)
+        self.reads.update(_about_words(path, words))
         return self._has_words(path, words)
 
     def notes(self) -> "Store | None":
@@ -192,21 +199,29 @@ class Tree:
         self.reads.add((trigger, method, (), arguments))
 
     def _each_path(self, paths: Iterable[str], question: Question) -> Iterator[str]:
-        witnesses = []
-        for path in paths:
-            if (witness := (NAME + name_key(path), "kind", (), (path,))) not in self.reads:
-                self.reads.add(witness)
-                witnesses.append(witness)
-            yield path
-        self.reads.difference_update(witnesses)
-        self.reads.add(question)
+        return self._witnessed(((path, [(NAME + name_key(path), "kind", (), (path,))]) for path in paths), [question])
+
+    def _witnessed(self, found: Iterable[tuple[T, list[Question]]], whole: list[Question]) -> Iterator[T]:
+        """Record the questions that bear out each item. Once all are yielded, the `whole` takes their place."""
+        witnesses: set[Question] = set()
+        for item, questions in found:
+            witnesses.update(each for each in questions if each not in self.reads)
+            self.reads.update(questions)
+            yield item
+        self.reads -= witnesses
+        self.reads.update(whole)
+
+    def _holders(self, is_wanted: Callable[[str], bool], words: Sequence[str]) -> Iterator[str]:
+        if self._is_partial:
+            return (path for path in self._paths.files if is_wanted(path) and self._has_words(path, words))
+        return filter(is_wanted, self._files.holders(words) if words else ())
 
     def _is_there(self, path: str) -> bool:
         return bool(self._files.blob(path)) or self._files.kind(path) == "folder"
 
     def _has_words(self, path: str, words: Sequence[str]) -> bool:
         blob = self._files.blob(path) if self._files.is_searched(path) else ""
-        return bool(blob) and words_of(self._files.blobs.read(blob) or b"").issuperset(map(str.encode, words))
+        return bool(blob) and words_of(self._files.blobs, blob).issuperset(map(str.encode, words))
 
 
 def is_gitignore(path: str) -> bool:
@@ -223,4 +238,13 @@ def name_of(function: Callable[..., object]) -> str:
 
 
 def words_searched(reads: Iterable[Question]) -> set[str]:
-    return {trigger.removeprefix(WORD) for trigger, _, _, _ in reads if trigger.startswith(WORD)}
+    return {trigger.partition(":")[2] for trigger, _, _, _ in reads if trigger.startswith((WORD, HOLDER))}
+
+
+@lru_cache(maxsize=256)
+def words_of(blobs: Blobs, blob: str) -> frozenset[bytes]:
+    return frozenset(words_in(blobs.read(blob) or b""))
+
+
+def _about_words(path: str, words: Sequence[str]) -> list[Question]:
+    return [(WORD + word, "has_words", (), (path, *words)) for word in words]

@@ -40,6 +40,8 @@ class Inputs(NamedTuple):
 class Watchlist(NamedTuple):
     listing: Listing
     """The snapshot that it holds for."""
+    absent: frozenset[str]
+    """The blobs of that snapshot that this clone did not hold. It is void once one of them has been fetched."""
     not_code: frozenset[str]
     reads: dict[str, bytes]
     """See `Reads`."""
@@ -58,8 +60,9 @@ def load_watchlist(git: Git) -> Watchlist | None:
     with suppress(OSError):
         content = (git.git_dir / CACHE_FOLDER / _FILE).read_bytes()
         if content[:_CHECKSUM_BYTES] == _checksum(content[_CHECKSUM_BYTES:], git):
-            listing, not_code, reads, lookups, inputs, quiet_notes = marshal.loads(content[_CHECKSUM_BYTES:])
-            return Watchlist(Listing(*listing), not_code, reads, lookups, Inputs(*inputs), quiet_notes)
+            listing, absent, not_code, reads, lookups, inputs, quiet_notes = marshal.loads(content[_CHECKSUM_BYTES:])
+            if all(git.read_object(blob, 0) is None for blob in absent):
+                return Watchlist(Listing(*listing), absent, not_code, reads, lookups, Inputs(*inputs), quiet_notes)
     return None
 
 

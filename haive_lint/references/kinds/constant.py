@@ -12,8 +12,7 @@ from haive_lint.references.kind import Claim, Kind, Match, Missing, contrary, pr
 from haive_lint.symbols.declarations import (
     literal_value,
 )
-from haive_lint.symbols.languages import language_of
-from haive_lint.symbols.roles import is_peripheral
+from haive_lint.symbols.roles import is_source
 from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.sentences import REACH
 from haive_lint.trees.tree import Tree
@@ -24,7 +23,6 @@ _STATED = regex(
     r"(?:`[*]*+(?:[\s,:=(|—–-]|is |of |currently |defaults? (?:to |is )?|set to |default: ){1,6}| ?= ?)"
     r"""[`*]*+["']?(?P<value>\d[\d_,]*\d(?:\.\d++)?|\d(?:\.\d++)?|(?<=["'`])[\w./@:-]++(?=["'`]))(?![\w-]*+[/-]\d)"""
 )
-_MOST_FILES = 20
 
 
 class Constant(NamedTuple):
@@ -39,10 +37,8 @@ def find(prose: Prose) -> Iterator[Reference]:
 
 
 def lookup(constant: Constant, tree: Tree) -> Iterator[Match[str]]:
-    sources = [path for path in tree.holders(constant.name) if language_of(path) and not is_peripheral(path)]
-    for path in sources[:_MOST_FILES]:
-        if literal := tree.fact(literal_value, path, constant.name):
-            yield proof(path) if _agree(constant.stated, _plain(literal)) else contrary(path, _plain(literal))
+    for path, literal in tree.search(is_source, literal_value, (constant.name,), constant.name):
+        yield proof(path) if _agree(constant.stated, _plain(literal)) else contrary(path, _plain(literal))
 
 
 def describe(

@@ -8,7 +8,7 @@ from haive_lint.model.text import matched
 from haive_lint.references.context import Context
 from haive_lint.references.kind import MISSING, Claim, Kind, Match, Missing, possible, proof, proofs
 from haive_lint.references.kinds.shared import manifests_with
-from haive_lint.symbols.words import has_name, parts_of
+from haive_lint.symbols.words import has_name, is_code, parts_of
 from haive_lint.syntax.markdown import Prose
 from haive_lint.trees.tree import Tree
 
@@ -29,8 +29,7 @@ def find(prose: Prose) -> Iterator[Reference]:
 
 def lookup(written: str, tree: Tree) -> Iterator[Match[None]]:
     for spelling in dict.fromkeys((written.lower(), written)):
-        holders = tree.holders(*parts_of(spelling))
-        yield from (possible(path) for path in holders if tree.fact(has_name, path, spelling))
+        yield from (possible(path) for path, _ in tree.search(is_code, has_name, parts_of(spelling), spelling))
     yield from map(proof, manifests_with(written.lower(), tree))
     yield MISSING
 

@@ -8,7 +8,7 @@ from haive_lint.model.text import matched
 from haive_lint.references.context import Context
 from haive_lint.references.kind import MISSING, Claim, Kind, Match, Missing, possible, proof, proofs
 from haive_lint.references.kinds.shared import follow_word, is_setting
-from haive_lint.symbols.words import has_match
+from haive_lint.symbols.words import has_match, is_code
 from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.tree_drawings import SHELLS
 from haive_lint.trees.tree import Tree
@@ -31,7 +31,7 @@ def find(prose: Prose) -> Iterator[Reference]:
 
 
 def lookup(name: str, tree: Tree) -> Iterator[Match[None]]:
-    for path in tree.holders(name):
+    for path in tree.holders(is_code, name):
         # A line that is commented out in `.env.example` still offers the variable.
         yield possible(path)
         if tree.fact(has_match, path, _READ, name):

@@ -30,9 +30,9 @@ from haive_lint.references.kinds.shared import (
 )
 from haive_lint.repo.paths import name_key
 from haive_lint.symbols.definitions import public_names
-from haive_lint.symbols.languages import ending_of, language_of
+from haive_lint.symbols.languages import ending_of
 from haive_lint.symbols.names import subwords
-from haive_lint.symbols.roles import is_peripheral
+from haive_lint.symbols.roles import is_source
 from haive_lint.syntax.edits import line_end, line_start
 from haive_lint.syntax.lists import find_lists
 from haive_lint.syntax.markdown import Prose
@@ -156,7 +156,7 @@ def _set_of(listing: Listing, keys: set[str], tree: Tree) -> tuple[str, str | No
         return folders[0], None, tree.entries(folders[0])
     if len(keys) < _FEWEST_MEMBERS or not all(map(str.isidentifier, members)):
         return None
-    sources = [path for path in tree.holders(*members) if language_of(path) and not is_peripheral(path)]
+    sources = list(tree.holders(is_source, *members))
     for path in sources if len(sources) <= _MOST_FILES_PARSED else ():
         for owner, names in (tree.fact(public_names, path) or {}).items():
             if set(members) <= set(names):

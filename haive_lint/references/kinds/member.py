@@ -1,7 +1,6 @@
 """A name that the text ties to a type or a module, as in `Cart.total` or `output::info`."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from haive_lint.model.reference import Reference, as_record
@@ -19,13 +18,12 @@ from haive_lint.references.kind import (
     proofs,
 )
 from haive_lint.symbols.declarations import (
-    rust_exports,
+    exports,
     seems_to_declare,
 )
 from haive_lint.symbols.definitions import definitions_named, path_words
-from haive_lint.symbols.languages import language_of
-from haive_lint.symbols.roles import is_peripheral
-from haive_lint.symbols.words import has_name
+from haive_lint.symbols.roles import is_source
+from haive_lint.symbols.words import has_name, is_code
 from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.path_words import FILE_ENDING
 from haive_lint.syntax.symbol_words import PROGRAMS
@@ -51,7 +49,7 @@ def find(prose: Prose) -> Iterator[Reference]:
 def lookup(member: Member, tree: Tree) -> Iterator[Match[None]]:
     is_in_module = member.owner.islower()
     homes = []
-    for path in _in_module(member, tree) if is_in_module else _sources(tree, *member):
+    for path in _in_module(member, tree) if is_in_module else tree.holders(is_source, *member):
         yield possible(path)
         homes.append(path)
     for path in homes[:_MOST_FILES_PARSED]:
@@ -59,11 +57,11 @@ def lookup(member: Member, tree: Tree) -> Iterator[Match[None]]:
         if member.owner in containers or (is_in_module and "" in containers):
             yield proof(path)
     if is_in_module:
-        used = _sources(tree, *member)
-        yield from (possible(path) for path in used if tree.fact(has_name, path, f"{member.owner}::{member.name}"))
+        used = tree.search(is_source, has_name, tuple(member), f"{member.owner}::{member.name}")
+        yield from (possible(path) for path, _ in used)
         yield MISSING
     # A type that is gone is reported as a symbol.
-    elif not homes and any(tree.holders(member.owner)):
+    elif not homes and any(tree.holders(is_code, member.owner)):
         yield possible("") if _may_inherit(member, tree) else MISSING
 
 
@@ -79,23 +77,18 @@ def stands_at(reference: Reference, text: str, span: Span) -> bool:
     return text[max(span.start - len(owner) - len("::"), 0) : span.start].rstrip(".:#").endswith(owner)
 
 
-def _sources(tree: Tree, *words: str) -> Iterator[str]:
-    return (path for path in tree.holders(*words) if language_of(path) and not is_peripheral(path))
-
-
 def _in_module(member: Member, tree: Tree) -> Iterator[str]:
     """Yield the files of a module that may export a name. Nearly all such names are Rust's."""
-    own = (path for path in _sources(tree, member.name) if member.owner in path_words(path))
     tops = (path for ending in (f"{member.owner}.rs", f"{member.owner}/mod.rs") for path in tree.ending_in(ending))
-    for path in chain(own, tops):
-        if tree.fact(rust_exports if path.endswith(".rs") else seems_to_declare, path, member.name):
-            yield path
+    yield from (path for path in tops if tree.fact(exports, path, member.name))
+    exporters = tree.search(is_source, exports, (member.name,), member.name)
+    yield from (path for path, _ in exporters if member.owner in path_words(path))
 
 
 def _may_inherit(member: Member, tree: Tree) -> bool:
     """Tell whether the owner's own file names another type that has such a member."""
-    homes = [path for path in _sources(tree, member.owner) if tree.fact(seems_to_declare, path, member.owner)]
-    others = list(_sources(tree, member.name))[:_MOST_FILES_PARSED] if homes else []
+    homes = [path for path, _ in tree.search(is_source, seems_to_declare, (member.owner,), member.owner)]
+    others = list(tree.holders(is_source, member.name))[:_MOST_FILES_PARSED] if homes else []
     types = {container for path in others for _, container in tree.fact(definitions_named, path, member.name) or ()}
     return any(tree.has_words(home, each) for home in homes for each in sorted(types - {""}))
 

@@ -29,7 +29,7 @@ from haive_lint.references.kinds.shared import (
 from haive_lint.repo.paths import name_key
 from haive_lint.symbols.names import spellings_of
 from haive_lint.symbols.roles import is_product
-from haive_lint.symbols.words import has_match, has_name, parts_of
+from haive_lint.symbols.words import has_match, has_name, is_code, parts_of
 from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.shell import commands_in
 from haive_lint.trees.tree import Tree
@@ -73,13 +73,13 @@ def lookup(phrase: Phrase, tree: Tree) -> Iterator[Match[None]]:
     # A flag of another program is none of this repository's, though a script here may have passed it.
     if phrase.program and not is_own_program(phrase.program, tree):
         return
-    for path in tree.holders(*parts_of(text)):
-        if tree.fact(has_name, path, text):
-            yield possible(path)
-            if is_product(path) and tree.fact(has_match, path, STRING_OR_KEY, text):
-                yield proof(path)
+    for path, _ in tree.search(is_code, has_name, parts_of(text), text):
+        yield possible(path)
+        if is_product(path) and tree.fact(has_match, path, STRING_OR_KEY, text):
+            yield proof(path)
     # A flag or a key may be made from a name in code, and a plain name may be a file's.
-    yield from (possible(path) for spelling in sorted(spellings_of(text)) for path in islice(tree.holders(spelling), 1))
+    for spelling in sorted(spellings_of(text)):
+        yield from map(possible, islice(tree.holders(is_code, spelling), 1))
     yield possible("") if _names_a_file(text, tree) else MISSING
 
 

@@ -11,14 +11,13 @@ from haive_lint.references.kinds.shared import FileDetails, PlaceInFile, file_of
 from haive_lint.symbols.declarations import seems_to_declare
 from haive_lint.symbols.definitions import presence
 from haive_lint.symbols.languages import language_of
-from haive_lint.symbols.words import has_word_anywhere
+from haive_lint.symbols.words import has_word_anywhere, may_define
 from haive_lint.syntax.edits import line_start
 from haive_lint.syntax.markdown import Prose
 from haive_lint.trees.tree import Tree
 
 _NAME = regex(r"(?:\w++(?:\.|::))*+(?P<name>[A-Za-z_]\w{3,}+)(?:\(.*\))?")
 _PATH = regex(r"[\w./@-]++")
-_MOST_FILES = 20
 
 
 def find(prose: Prose) -> Iterator[Reference]:
@@ -40,8 +39,8 @@ def lookup(place: PlaceInFile, tree: Tree) -> Iterator[Match[None]]:
         yield possible(path)
         if tree.fact(presence, path, name) == "defined":
             yield proof(path)
-    sources = [other for other in tree.holders(name) if other != path and language_of(other)]
-    yield from (contrary(other) for other in sources[:_MOST_FILES] if tree.fact(seems_to_declare, other, name))
+    homes = tree.search(may_define, seems_to_declare, (name,), name)
+    yield from (contrary(other) for other, _ in homes if other != path and language_of(other))
 
 
 def describe(

@@ -13,6 +13,7 @@ from haive_lint.references.kind import Loss
 from haive_lint.references.paths.places import places_of
 from haive_lint.symbols.projects import is_manifest, programs, versions
 from haive_lint.symbols.roles import is_peripheral
+from haive_lint.symbols.words import is_code
 from haive_lint.syntax.edits import line_end, line_start
 from haive_lint.tracking.trail import Trail
 from haive_lint.trees.tree import Tree
@@ -51,7 +52,7 @@ def is_own_program(program: str, tree: Tree) -> bool:
 
 def is_setting(name: str, tree: Tree) -> bool:
     """Tell whether pydantic reads an environment variable for a field, which has its name in lower case."""
-    return name.isupper() and any(tree.holders(name.lower(), "BaseSettings"))
+    return name.isupper() and any(tree.holders(is_code, name.lower(), "BaseSettings"))
 
 
 def is_incidental(entry: str, folder: str) -> bool:

@@ -72,9 +72,9 @@ def lookup(call: Call, tree: Tree) -> Iterator[Match[int]]:
         if _is_linked_in(path, call.name, tree) or _is_listed_by_a_plugin(path, call.name, tree):
             yield possible(path)
     # A plain word behind a slash may be a route or a chat command in the project's code.
-    for path in tree.holders(call.name) if call.has_slash and call.name.isalpha() else ():
-        if may_define(path) and not path.startswith(".") and tree.fact(has_name, path, f"/{call.name}"):
-            yield possible(path)
+    if call.has_slash and call.name.isalpha():
+        routes = tree.search(may_define, has_name, (call.name,), f"/{call.name}")
+        yield from (possible(path) for path, _ in routes if not path.startswith("."))
     tree.ignore_files()
     yield MISSING
 

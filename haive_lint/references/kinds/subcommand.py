@@ -1,7 +1,7 @@
 """The subcommands of a program that this repository builds, as `sync` is in `shop cloud sync`."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from haive_lint.model.patterns import last_name
@@ -12,10 +12,9 @@ from haive_lint.references.context import Context
 from haive_lint.references.kind import MISSING, Claim, Kind, Match, Missing, possible, proofs
 from haive_lint.references.kinds.shared import is_own_program
 from haive_lint.symbols.declarations import as_variant, command_groups
-from haive_lint.symbols.languages import language_of
 from haive_lint.symbols.names import spellings_of, subwords
-from haive_lint.symbols.roles import is_peripheral
-from haive_lint.symbols.words import has_match, parts_of
+from haive_lint.symbols.roles import is_about_commands, is_source
+from haive_lint.symbols.words import has_match, is_code, parts_of
 from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.runners import RUNNERS
 from haive_lint.syntax.shell import commands_in
@@ -23,7 +22,6 @@ from haive_lint.trees.tree import Tree
 
 _WORD = regex(r"[a-z][a-z0-9]++(?:-[a-z0-9]++)*+")
 _DEEPEST = 2
-_ABOUT_THE_COMMAND_LINE = regex(r"(?i)cli|cmd|command|main|bin/")
 # A program may come to take its commands from a table, and a variant may lose the comment above it.
 _AS_A_STRING, _AS_A_VARIANT = r"""["']WORD["']""", r"^ +WORD ?[{(,]"
 
@@ -56,20 +54,16 @@ def lookup(subcommand: Subcommand, tree: Tree) -> Iterator[Match[str]]:
     program, parent, word = subcommand
     if not is_own_program(program, tree):
         return
-    holders = (path for each in sorted({parts_of(word)[0], *spellings_of(word)}) for path in tree.holders(each))
-    sources = {path for path in holders if language_of(path) and not is_peripheral(path)}
-    likely = sorted(filter(_ABOUT_THE_COMMAND_LINE.search, sources))
-    is_declared = False
-    for path in (*likely, *sorted(sources.difference(likely))):
-        for group in tree.fact(command_groups, path, word) or ():
-            # Any file may have taken the command over, but only a likely one is evidence that it was one.
-            yield Match(path, agrees=not group or parent in subwords(group), proves=path in likely, value=group)
-            is_declared = True
-    for path in () if is_declared else likely:
-        if tree.fact(has_match, path, _AS_A_STRING, word) or tree.fact(
-            has_match, path, _AS_A_VARIANT, as_variant(word)
-        ):
-            yield possible(path)
+    spellings, declared = sorted({parts_of(word)[0], *spellings_of(word)}), set[str]()
+    # Any file may have taken the command over, but only a likely one is evidence that it was one.
+    for is_wanted, spelling in product((is_about_commands, is_source), spellings):
+        for path, groups in tree.search(is_wanted, command_groups, (spelling,), word):
+            for group in () if path in declared else groups:
+                yield Match(path, not group or parent in subwords(group), is_about_commands(path), group)
+            declared.add(path)
+    for pattern, spelling in () if declared else ((_AS_A_STRING, word), (_AS_A_VARIANT, as_variant(word))):
+        found = tree.search(is_about_commands, has_match, parts_of(spelling), pattern, spelling)
+        yield from (possible(path) for path, _ in found)
     yield MISSING
 
 
@@ -83,7 +77,11 @@ def describe(
             f"`{word}` is no longer a command of `{program}` in {first.path}, or in any other code", (first.path,)
         )
     # A group that is gone may only have been renamed.
-    if first.value and groups.isdisjoint(match.value for match in then) and any(context.tree.holders(first.value)):
+    if (
+        first.value
+        and groups.isdisjoint(match.value for match in then)
+        and any(context.tree.holders(is_code, first.value))
+    ):
         complaint = f"`{word}` is no longer a command of `{first.value}` in {first.path}, but of `{min(groups)}`"
         return Missing(complaint, (first.path,))
     return None

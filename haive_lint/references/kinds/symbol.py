@@ -1,6 +1,7 @@
 """Functions, types and constants. Prose seldom says where one is, so it is gone only when no code has the word."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -23,20 +24,17 @@ from haive_lint.references.kind import (
     proofs,
 )
 from haive_lint.references.kinds.shared import STRING_OR_KEY, is_setting
-from haive_lint.symbols.declarations import seems_to_declare
+from haive_lint.symbols.declarations import seems_to_declare, uses_name
 from haive_lint.symbols.definitions import definitions_named, presence
-from haive_lint.symbols.languages import language_of
+from haive_lint.symbols.languages import has_no_grammar
 from haive_lint.symbols.names import read_symbol, subwords
-from haive_lint.symbols.roles import is_peripheral, is_product, is_vendored
+from haive_lint.symbols.roles import is_central, is_peripheral, is_product, is_vendored
 from haive_lint.symbols.words import has_match, has_name, may_define
 from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.symbol_words import find_symbols
 from haive_lint.tracking.trail import Place, Trail
 from haive_lint.trees.tree import Tree
 
-# A data file may speak of anything, so there a name of several words counts only as a whole string or key.
-_DATA = (".json", ".toml")
-_AS_DATA = r"""["']WORD["']|^\W*+(?:\w++\.)*+WORD\b"""
 _DEFINED = (
     r"\b(?:class|data|def|defmacro|defmodule|defn|defp|defun|fn|fun|func|function|proc|struct|sub|type)"
     r"[ \t]++(?:\w+\.)*WORD\b"
@@ -45,7 +43,7 @@ _TABLE = r"CREATE TABLE (?:IF NOT EXISTS )?WORD\b"
 _MOST_FILES_PARSED = 20
 _MOST_DEFINITIONS_FOLLOWED = 3
 
-Use = Literal["definition", "key", "test", "comment"]
+Use = Literal["definition", "key", "lingering", "comment"]
 
 
 class SymbolDetails(NamedTuple):
@@ -73,22 +71,19 @@ def query(reference: Reference, note: Note, path: str) -> Symbol:
 
 
 def lookup(symbol: Symbol, tree: Tree) -> Iterator[Match[Use]]:
-    name, users, others = symbol.name, [], []
-    for path in tree.holders(name):
-        if is_peripheral(path):
-            others.append(path)
-        elif _is_used_in(path, name, tree):
+    name, users = symbol.name, []
+    ways = ((is_central, uses_name), (is_peripheral, seems_to_declare))
+    for path, _ in (each for is_wanted, derive in ways for each in tree.search(is_wanted, derive, (name,), name)):
+        if is_central(path) or may_define(path):
             yield possible(path)
             users.append(path)
-        else:
-            others.append(path)
-    for path in others:
-        if is_peripheral(path) and may_define(path) and tree.fact(seems_to_declare, path, name):
-            yield possible(path)
-            users.append(path)
-        else:
-            yield contrary(path, "test" if tree.fact(has_name, path, name) else "comment")
     yield from _proofs_in([path for path in users if not is_vendored(path)], symbol, tree)
+    if not users:
+        for is_wanted in (is_central, is_peripheral):
+            for path, _ in islice(tree.search(is_wanted, has_name, (name,), name), 1):
+                yield contrary(path, "lingering")
+        for path in islice(tree.holders(has_no_grammar, name), 1):
+            yield contrary(path, "comment")
     yield possible("") if is_setting(name, tree) else MISSING
 
 
@@ -96,7 +91,7 @@ def describe(
     claim: Claim[Symbol], then: Sequence[Match[Use]], now: Sequence[Match[Use]], context: Context
 ) -> Missing | None:
     name, paths = claim.query.name, tuple(match.path for match in then if match.value == "definition")
-    if lingering := [match.path for match in now if match.value == "test"]:
+    if lingering := [match.path for match in now if match.value == "lingering"]:
         paths = tuple(path for path in paths if not is_peripheral(path))
         left = "tests" if all(map(is_peripheral, lingering)) else "tests or data files"
         return (
@@ -105,7 +100,7 @@ def describe(
             else None
         )
     # A setting that is commented out, as in `.env.example`, is still offered.
-    if not paths and all(language_of(match.path) for match in now if match.path):
+    if not paths and not any(match.value == "comment" for match in now):
         paths = (proofs(then)[0].path,)
     return Missing(f"`{name}` is no longer in {paths[0]}, or in any other code", paths) if paths else None
 
@@ -140,12 +135,6 @@ def _roles_meant(reference: Reference, text: str) -> tuple[str, ...]:
     if name.isupper():
         return ("type", "value")
     return ("type", "function") if name.islower() or text.endswith("<", 0, reference.value.span.start) else ("type",)
-
-
-def _is_used_in(path: str, name: str, tree: Tree) -> bool:
-    if path.endswith(_DATA) and not name.isupper() and len(subwords(name)) > 1:
-        return bool(tree.fact(has_match, path, _AS_DATA, name))
-    return bool(tree.fact(has_name, path, name))
 
 
 def _proofs_in(users: list[str], symbol: Symbol, tree: Tree) -> Iterator[Match[Use]]:

@@ -23,9 +23,8 @@ from haive_lint.references.kinds.shared import (
     manifests_building,
     manifests_with,
 )
-from haive_lint.symbols.manifests import is_runner_file
 from haive_lint.symbols.names import has_word
-from haive_lint.symbols.projects import is_manifest
+from haive_lint.symbols.projects import may_run_tools
 from haive_lint.symbols.roles import is_peripheral
 from haive_lint.symbols.words import parts_of
 from haive_lint.syntax.markdown import Prose
@@ -63,7 +62,6 @@ _RIVALS = (("npm", "yarn", "pnpm", "bun", "deno"), ("poetry", "pipenv", "pdm", "
 _LAUNCHERS = ("npx", "bunx", "pnpx", "pnpm exec", "uv run", "poetry run", "python -m", "python3 -m")
 _PROGRAM = regex(r"[a-z]++(?:-[a-z]++)*+")
 _ELSEWHERE = {"-g", "--global", "global", "publish", "view", "version", "pack", "login", "tool", "dlx", "-f"}
-_RUNS_TOOLS = (".sh", ".yml", ".yaml", ".toml", ".nix", "Dockerfile")
 
 Role = Literal["sign", "a command", "a dependency"]
 
@@ -113,9 +111,7 @@ def lookup(tool: Tool, tree: Tree) -> Iterator[Match[Role]]:
             yield MISSING
         return
     # A tool may be installed some other way, and then a script or a workflow still runs it.
-    for path in tree.holders(*parts_of(name)):
-        if is_runner_file(path) or is_manifest(path) or path.endswith(_RUNS_TOOLS):
-            yield possible(path)
+    yield from map(possible, tree.holders(may_run_tools, *parts_of(name)))
     for path in manifests_building(name, tree):
         yield proof(path, "a command")
     for path in manifests_with(name, tree):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from haive_lint.model.note import Note
@@ -20,7 +21,7 @@ from haive_lint.references.verdict.cues import is_negated, tells_of_the_past, wo
 from haive_lint.references.verdict.fix_safety import also_names
 from haive_lint.references.verdict.losses import dates_of_claim
 from haive_lint.symbols.languages import language_of
-from haive_lint.symbols.roles import is_peripheral
+from haive_lint.symbols.roles import is_source
 from haive_lint.symbols.words import has_match, parts_of
 from haive_lint.syntax.edits import line_end, line_start
 from haive_lint.syntax.markdown import Prose
@@ -114,8 +115,7 @@ def _from_the_code(loss: Loss[Any], context: Context) -> Iterator[str]:
     is_a_data_file = "." in last_name(written) and not language_of(written)
     if is_a_data_file and "/" not in written.removeprefix("./") and not written.endswith((".md", ".sh")):
         name, tree = last_name(written), context.tree
-        sources = (path for path in tree.holders(*parts_of(name)) if language_of(path) and not is_peripheral(path))
-        if reader := next((path for path in sources if tree.fact(has_match, path, _IN_A_STRING, name)), None):
+        for reader, _ in islice(tree.search(is_source, has_match, parts_of(name), _IN_A_STRING, name), 1):
             yield f"{reader} still has the name as a string, so the file may be one that users make"
     block = context.prose(loss.note).code_block_at(reference.value.span.start)
     line = Span(line_start(text, reference.value.span.start), line_end(text, reference.value.span.end))

@@ -40,7 +40,7 @@ def before_it_was_written(claim: Claim[Any], dates: Dates, context: Context) -> 
 
     A squash puts words on top of changes that their author never saw, and keeps no trace of that.
     """
-    reference, kind, first = claim.reference, claim.kind, dates.first
+    reference, kind, first, graph = claim.reference, claim.kind, dates.first, context.history.graph
     # A file's bare name, written after such a file went, is mostly a kind of file that any project may have.
     is_bare_name = reference.form == "name" or (reference.kind == "path" and "/" not in claim.value.text.strip("./"))
     if reference.declared or is_bare_name or not kind.follow:
@@ -49,16 +49,20 @@ def before_it_was_written(claim: Claim[Any], dates: Dates, context: Context) -> 
     if proofs(context.shared(Lookups).now(claim).matches):
         return
     if kind.is_renamed_with_files:
-        commits = _before_its_files_changed(claim, first.commit, context)
+        commits = _changes_to_its_files(claim, first.commit, context)
     else:
         # No commit's list of files shows when a name went, and searching all old code would be slow.
-        commits = list(islice(context.history.graph.first_parents(first.commit), 1, _MOST_EARLIER_COMMITS))[-1:]
+        recent = islice(graph.first_parents(first.commit), _MOST_EARLIER_COMMITS)
+        commits = [each for each in recent if each.parents][-1:]
+    oldest = min(first.commit.time, context.history.commits[0].time) - _LONGEST_BRANCH_SECONDS
     for commit in commits:
-        yield Origin(commit, first.path, is_earlier=not _said_it_then(claim, commit, first.path, context))
+        parent = graph.by_id[commit.parents[0]]
+        if (said_it := _said_it_then(claim, parent, first.path, context)) or commit.time >= oldest:
+            yield Origin(parent, first.path, is_earlier=not said_it)
 
 
-def _before_its_files_changed(claim: Claim[Any], written: Commit, context: Context) -> list[Commit]:
-    """Return the parents of the latest commits, up to `written`, that changed what a lookup reads."""
+def _changes_to_its_files(claim: Claim[Any], written: Commit, context: Context) -> list[Commit]:
+    """Return the latest commits, up to `written`, that changed what a lookup reads."""
     history, graph = context.history, context.history.graph
     changes: dict[str, Commit] = {}
     for _, method, _, (subject, *_) in (each for each in context.shared(Lookups).now(claim).reads if each[3]):
@@ -69,11 +73,7 @@ def _before_its_files_changed(claim: Claim[Any], written: Commit, context: Conte
             files = (file for path in paths for file in history.ever_named(path))
             changes |= {each.id: each for file in files for each in graph.touching[file] if not each.changes[file][1]}
     earlier = (each for each in changes.values() if each.parents and graph.leads_to(each, written))
-    oldest = min(written.time, graph.commits[1].time) - _LONGEST_BRANCH_SECONDS
-    latest = sorted((each for each in earlier if each.time >= oldest), key=lambda each: graph.rank[each.id])[
-        :_MOST_EARLIER_COMMITS
-    ]
-    return [graph.by_id[commit.parents[0]] for commit in latest]
+    return sorted(earlier, key=lambda each: graph.rank[each.id])[:_MOST_EARLIER_COMMITS]
 
 
 def _base_before_a_rebase(commit: Commit, context: Context) -> Commit | None:

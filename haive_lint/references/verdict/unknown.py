@@ -133,12 +133,12 @@ def _unknown_command(claim: Claim[Any], context: Context) -> Problem | None:
 
 def _unknown_symbol(claim: Claim[Any], context: Context) -> Problem | None:
     reference, note = claim.reference, claim.note
-    name, holders = reference.value.text, context.tree.holders
+    name, holders = reference.value.text, context.files.holders
     is_called = context.text(note.path).startswith("()`", reference.value.span.end)
-    if not is_called or len(subwords(name)) < 2 or any(holders(name)):
+    if not is_called or len(subwords(name)) < 2 or any(holders([name])):
         return None
     for twin in sorted(spellings_of(name)):
-        if any(context.sources.defines(path, twin) for path in islice(holders(twin), _MOST_FILES_PARSED)):
+        if any(context.sources.defines(path, twin) for path in islice(holders([twin]), _MOST_FILES_PARSED)):
             return _with_twin(
                 reference, note, "is in no code", twin, "it differs only in letter case and underscores", safe=False
             )
