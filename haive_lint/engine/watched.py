@@ -41,8 +41,10 @@ class Survey:
         context, suspects = self._context, defaultdict[str, set[str]](set)
         base = SnapshotFiles(change.base, context.history, context.not_code)
         changed = set(self._is_false)
-        if not changes_links(context.files, base, change.paths):
-            found = self._reads.changed(context.files, base, change.paths, change.notes_changed)
+        # `change.paths` also has the symlinks that only lead to an edited file.
+        paths = context.snapshot.changed_from(change.base)
+        if not changes_links(context.files, base, paths):
+            found = self._reads.changed(context.files, base, paths, change.notes_changed)
             changed = {key for _, keys in found for key in keys}
         for path, (_, keys) in self._notes.items():
             if path in change.paths or not changed.isdisjoint(keys):

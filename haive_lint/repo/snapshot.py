@@ -1,6 +1,5 @@
 """The files of a working tree, an index or a commit, behind one interface."""
 
-import hashlib
 import os
 import posixpath
 from bisect import bisect_left
@@ -235,7 +234,10 @@ class Snapshot:
 
 
 def blob_id(content: bytes) -> str:
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+    # Loading OpenSSL would add a tenth to the time of a hook that has nothing to hash.
+    from hashlib import sha1
+
+    return sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
 def read_if_same(root: Path, path: str, blob: str, limit: int | None = None) -> bytes | None:

@@ -104,7 +104,7 @@ def within(spans: Sequence[Span], offset: int) -> bool:
     return index > 0 and spans[index - 1].holds(offset)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=16)
 def scan_markdown(text: str, start: int = 0) -> Prose:
     prose = Prose(text, [], [], [], [], [], [], [])
     lines = Lines(text[start:])

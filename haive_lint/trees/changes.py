@@ -62,7 +62,7 @@ class Reads:
             if not (one.blob(path) and other.blob(path)):
                 triggers.update(NAME + name_key(name) for name in ("", *path.split("/")))
             if one.is_searched(path):
-                old, new = (words_of(files.blobs, files.blob(path)) & words for files in (one, other))
+                old, new = (words_of(files.blobs.read(files.blob(path))) & words for files in (one, other))
                 triggers.update(WORD + word.decode() for word in old ^ new)
                 triggers.update(HOLDER + word.decode() for word in old | new)
             for trigger in watched.intersection(triggers):

@@ -221,7 +221,7 @@ class Tree:
 
     def _has_words(self, path: str, words: Sequence[str]) -> bool:
         blob = self._files.blob(path) if self._files.is_searched(path) else ""
-        return bool(blob) and words_of(self._files.blobs, blob).issuperset(map(str.encode, words))
+        return bool(blob) and words_of(self._files.blobs.read(blob)).issuperset(map(str.encode, words))
 
 
 def is_gitignore(path: str) -> bool:
@@ -242,8 +242,8 @@ def words_searched(reads: Iterable[Question]) -> set[str]:
 
 
 @lru_cache(maxsize=256)
-def words_of(blobs: Blobs, blob: str) -> frozenset[bytes]:
-    return frozenset(words_in(blobs.read(blob) or b""))
+def words_of(content: bytes | None) -> frozenset[bytes]:
+    return frozenset(words_in(content or b""))
 
 
 def _about_words(path: str, words: Sequence[str]) -> list[Question]:

@@ -15,6 +15,7 @@ from haive_lint.model.wording import meant
 from haive_lint.references.context import Context
 from haive_lint.references.copies import is_repeated
 from haive_lint.references.kind import Claim
+from haive_lint.references.lookups import Lookups
 from haive_lint.references.paths.places import places_of
 from haive_lint.references.verdict.cues import is_an_example, is_negated, may_be_a_plan, tells_of_the_past
 from haive_lint.references.verdict.doubts import doubts_from_text
@@ -78,9 +79,17 @@ def _unknown_path(claim: Claim[Any], context: Context) -> Problem | None:
         is_told_apart = passage is not None and new in passage.span.of(context.text(note.path))
         is_safe = twin.lower() == place.path.lower() and not is_told_apart
         return _with_twin(reference, note, "does not exist", new, how, safe=is_safe)
-    if ending_of(written) and _is_added(claim, context):
+    if ending_of(written) and _is_added(claim, context) and not _joins_older_unknowns(claim, place.path, context):
         return Problem(reference.value.span, written, f"`{written}` does not exist", "this change adds it to the note")
     return None
+
+
+def _joins_older_unknowns(claim: Claim[Any], path: str, context: Context) -> bool:
+    """A missing folder that the note has long spoken of is made by a build, or lies in another project."""
+    folder = posixpath.dirname(claim.value.text)
+    others = (each for each in context.shared(Lookups).claims(claim.note) if each.kind is claim.kind)
+    beside = (each for each in others if not each.reference.declared and posixpath.dirname(each.value.text) == folder)
+    return not context.snapshot.exists(posixpath.dirname(path)) and not all(_is_added(each, context) for each in beside)
 
 
 def _twin_of(path: str, namesakes: list[str], context: Context) -> tuple[str, str]:
