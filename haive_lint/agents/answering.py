@@ -67,7 +67,7 @@ def _at_start(checkout: Checkout, conversation: Conversation, event: Event) -> s
 
 
 def _on_prompt(checkout: Checkout, conversation: Conversation, client: Client, task: str) -> str:
-    from haive_lint.briefing.terms import is_small_talk
+    from haive_lint.ranking.terms import is_small_talk
 
     # Gemini CLI sends the reason to go on back as a prompt.
     if task.startswith(OPENING) or is_small_talk(task):

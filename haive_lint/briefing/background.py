@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from haive_lint.briefing.evidence import module_files
 from haive_lint.briefing.focus import Focus
 from haive_lint.briefing.records import BriefRequest
-from haive_lint.briefing.terms import is_small_talk, terms
 from haive_lint.formats.api import CONSTITUTION, Pick
 from haive_lint.model.note import Note
+from haive_lint.ranking.terms import is_small_talk, terms
 from haive_lint.references.context import Context
 
 OVERVIEWS = ("project-context", "module-context")

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from haive_lint.briefing.lexical import TermIndex, term_counts
 from haive_lint.briefing.semantic import relative
-from haive_lint.briefing.terms import terms
 from haive_lint.model.note import Note
+from haive_lint.ranking.index import TermIndex, term_counts
+from haive_lint.ranking.terms import terms
 from haive_lint.references.context import Context
 
 _OWN_COMMITS, _COMMITS_TO_ITS_CODE, _ITS_CODE = 0.15, 0.1, 0.08

@@ -10,7 +10,7 @@ from haive_lint.formats.api import CONSTITUTION
 from haive_lint.model.note import Note, Passage, is_live
 from haive_lint.model.patterns import Pattern
 from haive_lint.model.text import LINE_END, Lines, Span
-from haive_lint.ranking.passage_words import mentions_in
+from haive_lint.ranking.passages import mentions_in
 from haive_lint.references.context import Context
 from haive_lint.references.copies import copies_of
 from haive_lint.syntax.directives import without_directives

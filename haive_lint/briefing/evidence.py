@@ -3,24 +3,21 @@
 import math
 import posixpath
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from msgspec import Struct
 
 from haive_lint.briefing.focus import Focus
-from haive_lint.model.note import Note
+from haive_lint.model.note import Note, is_current
 from haive_lint.model.patterns import is_glob
 from haive_lint.model.regexes import regex
-from haive_lint.ranking.bearing import DRIFTING, bearings
+from haive_lint.ranking import weights
+from haive_lint.ranking.changes import ranked_for_change
 from haive_lint.references.context import Context
 from haive_lint.references.paths.places import loads_for
 from haive_lint.repo.change_rates import change_rates
 
-_CERTAIN = 1.5
-_ANCHORED, _LOADED, _NAMED, _IN_MODULE = 1.0, 0.8, 0.35, 0.3
-_LEAST_BEARING, _NEAR_THE_STRONGEST = 0.8, 0.2
-_MOST_WORDS_NAMED = 3
-_CHURN_PENALTY = 10
+_NEAR_THE_STRONGEST = 0.2
 _MANIFEST = regex(
     r"(?:package|package-lock|composer|tsconfig)\.json|(?:pyproject|Cargo)\.toml|go\.(?:mod|sum)|pom\.xml|Gemfile"
     r"|build\.gradle(?:\.kts)?|requirements\.txt|pnpm-lock\.yaml|[^/]*\.lock|(?:README|CHANGELOG)\.md"
@@ -65,18 +62,20 @@ def file_evidence(notes: Sequence[Note], focus: Focus, context: Context) -> dict
     }
 
 
-def change_evidence(notes: Sequence[Note], focus: Focus, context: Context) -> dict[int, Evidence]:
-    """For the passages that speak of what a change alters, by their places in `notes`."""
-    found = bearings(focus.changed, focus.base, context) if focus.base else []
-    places = {(note.path, note.passages[0].span): at for at, note in enumerate(notes)}
-    evidence = {}
-    for each in found:
-        at = places.get((each.note.path, each.passage.span))
-        if at is not None and each.score >= max(_LEAST_BEARING, _NEAR_THE_STRONGEST * found[0].score):
-            words = ", ".join(f"`{word}`" for word in each.shared[:_MOST_WORDS_NAMED])
-            weight = _CERTAIN * each.score / (found[0].score + DRIFTING)
-            evidence[at] = Evidence(weight, f"speaks of {words}, which this change touches")
-    return evidence
+def change_evidence(notes: Sequence[Note], tied: Container[int], focus: Focus, context: Context) -> dict[int, Evidence]:
+    """For the passages that speak of what a change alters, by their places in `notes`.
+
+    A store may hold thousands of memories, so one with anchors counts only if it is `tied` to a file in focus.
+    """
+    places = [at for at, note in enumerate(notes) if is_current(note) and (at in tied or not note.anchor.paths)]
+    found = ranked_for_change([notes[at] for at in places], focus.changed, focus.base, context) if focus.base else []
+    return {
+        places[each.at]: Evidence(
+            weights.CHANGE * each.score / found[0].score, f"speaks of {each.wording}, which this change touches"
+        )
+        for each in found
+        if each.score >= _NEAR_THE_STRONGEST * found[0].score
+    }
 
 
 def module_files(name: str, base: str, focus: Focus) -> list[str]:
@@ -89,18 +88,22 @@ def _ties(note: Note, focus: Focus, context: Context) -> list[_Tie]:
     if note.historical:
         return []
     anchors = [note.from_root(value.text) for value in (*note.anchor.paths, *note.anchor.sensor_paths)]
-    ties = [_Tie(_ANCHORED, "anchored to", path, focus.covered_by(path)) for path in anchors]
+    ties = [_Tie(weights.ANCHORED, "anchored to", path, focus.covered_by(path)) for path in anchors]
     ties += [moved for tie in ties if not tie.files for moved in _where_it_went(tie.pattern, focus, context)]
     if note.load_globs:
         pattern = note.base + ", ".join(value.text for value in note.load_globs)
-        ties.append(_Tie(_LOADED, "applies to", pattern, [path for path in focus.paths if loads_for(note, path)]))
+        ties.append(
+            _Tie(weights.LOADED, "applies to", pattern, [path for path in focus.paths if loads_for(note, path)])
+        )
     elif note.kind == "instructions" and note.base:
-        ties.append(_Tie(_LOADED, "applies to", note.base, focus.covered_by(note.base)))
+        ties.append(_Tie(weights.LOADED, "applies to", note.base, focus.covered_by(note.base)))
     if module := note.written("module"):
-        ties.append(_Tie(_IN_MODULE, "about the module", module, module_files(module, note.base, focus)))
+        ties.append(_Tie(weights.IN_MODULE, "about the module", module, module_files(module, note.base, focus)))
     if not anchors:
         named = (note.from_root(mention.value.text) for mention in note.mentions)
-        ties += (_Tie(_NAMED, "names", path, [path]) for path in named if path in focus.named or path in focus.changed)
+        ties += (
+            _Tie(weights.NAMED, "names", path, [path]) for path in named if path in focus.named or path in focus.changed
+        )
     return [tie for tie in ties if tie.files]
 
 
@@ -110,21 +113,25 @@ def _where_it_went(path: str, focus: Focus, context: Context) -> Iterator[_Tie]:
         return
     for candidate in context.tracker.follow_path(path).candidates[:1]:
         new = candidate.place.path
-        yield _Tie(_ANCHORED, f"anchored to `{path}`, which went to", new, focus.covered_by(new))
+        yield _Tie(weights.ANCHORED, f"anchored to `{path}`, which went to", new, focus.covered_by(new))
 
 
 def _direct_hits(note: Note, ties: Sequence[_Tie], focus: Focus, context: Context) -> Iterator[Evidence]:
-    for tie in (tie for tie in ties if tie.strength == _ANCHORED):
+    for tie in (tie for tie in ties if tie.strength == weights.ANCHORED):
         if all(map(focus.is_removed, tie.files)) and not context.tree.exists(tie.pattern):
-            yield Evidence(_CERTAIN, f"anchored to `{tie.pattern}`, which this change moves or deletes", tie.files)
+            yield Evidence(
+                weights.DIRECT_HIT, f"anchored to `{tie.pattern}`, which this change moves or deletes", tie.files
+            )
         for symbol in (value.text for value in note.anchor.symbols if value.text):
             if file := next((file for file in tie.files if focus.touches(file, symbol)), None):
-                yield Evidence(_CERTAIN, f"anchored to `{symbol}` in `{file}`, which this change touches", tie.files)
+                yield Evidence(
+                    weights.DIRECT_HIT, f"anchored to `{symbol}` in `{file}`, which this change touches", tie.files
+                )
 
 
 def _rarity(file: str, rate: float) -> float:
     floor = _MANIFEST_RATE if _MANIFEST.fullmatch(posixpath.basename(file)) else 0
-    return 1 / (1 + _CHURN_PENALTY * max(rate, floor))
+    return 1 / (1 + weights.BUSY_FILE_PENALTY * max(rate, floor))
 
 
 def _narrowness(tie: _Tie, context: Context) -> float:

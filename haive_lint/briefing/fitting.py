@@ -20,16 +20,17 @@ _POINTED_TO, _ROOM_TO_POINT = 3, 1000
 """With a budget of this size, so many of the best passages are at least pointed to, if they are too long to quote."""
 _LONGEST_WORD = 80
 _MOST_TOKENS_OF_NAMES = 110
-_DIVE_BLOCKS = (CONSTITUTION, REQUEST, SUGGESTIONS)
+_BLOCKS = (CONSTITUTION, REQUEST, SUGGESTIONS)
+"""What a format puts around every briefing."""
 
 
 def fitted(whole: Briefing, budget: int, render: Render) -> Briefing:
-    """Passages get in whole and in order. Only Dive's blocks and the first passage are ever cut, to fit together.
+    """Passages get in whole and in order. Only the blocks and the first passage are ever cut, to fit together.
 
     The text is empty if nothing at all fits.
     """
-    blocks = [each for each in whole.context if each.kind in _DIVE_BLOCKS]
-    parts = [*blocks, *whole.notes, *(each for each in whole.context if each.kind not in _DIVE_BLOCKS)]
+    blocks = [each for each in whole.context if each.kind in _BLOCKS]
+    parts = [*blocks, *whole.notes, *(each for each in whole.context if each.kind not in _BLOCKS)]
     in_notes = range(len(blocks), len(blocks) + len(whole.notes))
     pointed = len(blocks) + min(len(whole.notes), _POINTED_TO) if budget >= _ROOM_TO_POINT else 0
 

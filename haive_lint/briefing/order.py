@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from haive_lint.model.note import Note
+from haive_lint.ranking import weights
 from haive_lint.references.context import Context
 from haive_lint.references.relations.supersession import successors
-
-_FURTHER_PASSAGE = 0.6
-"""What each further passage of one memory keeps of its score. An instruction file's are on different subjects."""
 
 
 def best_first(passages: Sequence[Note], scores: Mapping[int, float], context: Context) -> list[int]:
@@ -17,7 +15,9 @@ def best_first(passages: Sequence[Note], scores: Mapping[int, float], context: C
     discounted = {}
     for at in sorted(scores, key=lambda at: -scores[at]):
         note = passages[at]
-        discounted[at] = scores[at] if note.instruction else scores[at] * _FURTHER_PASSAGE ** seen[note.path, note.id]
+        discounted[at] = (
+            scores[at] if note.instruction else scores[at] * weights.FURTHER_PASSAGE ** seen[note.path, note.id]
+        )
         seen[note.path, note.id] += 1
     return _successors_first(sorted(discounted, key=lambda at: -discounted[at]), passages, context)
 

@@ -12,9 +12,9 @@ from haive_lint.briefing.order import best_first
 from haive_lint.briefing.semantic import blend, meanings
 from haive_lint.briefing.snippets import snippet
 from haive_lint.briefing.task_matches import refined
-from haive_lint.briefing.terms import query_terms, terms
 from haive_lint.briefing.trust import trust_in, usual_labels
 from haive_lint.errors import UsageError
+from haive_lint.ranking.terms import query_terms, terms
 from haive_lint.workspace.project import Project
 
 Mode = Literal["ranked", "literal", "semantic"]

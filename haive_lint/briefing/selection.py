@@ -15,18 +15,15 @@ from haive_lint.briefing.task_matches import task_matches
 from haive_lint.briefing.trust import needs_approval
 from haive_lint.formats.api import Pick
 from haive_lint.model.note import Note
+from haive_lint.ranking import weights
 from haive_lint.references.context import Context
 
 _USUAL_PASSAGES = 5
 """Weaker evidence only fills a briefing up to this many."""
 _ALWAYS_SHOWN = 3
 _NEAR_THE_BEST = 0.6
-_TEXT_WEIGHT = 0.6
 _TELLING = 0.45
 """The evidence from which a note on a file is shown however many others there are."""
-_TIE_BESIDE_A_CHANGE = 0.02
-_ON_A_NAMED_FILE = 0.7
-"""Beside a task, for a note that is anchored to just that file, however busy it is."""
 _VERBS = {"coverage": "covers"}
 
 
@@ -72,7 +69,7 @@ def _candidates(
     notes: Sequence[Note], request: BriefRequest, focus: Focus, context: Context
 ) -> Iterator[tuple[int, _Candidate]]:
     by_file = file_evidence(notes, focus, context)
-    by_change = change_evidence(notes, focus, context)
+    by_change = change_evidence(notes, by_file, focus, context)
     by_task = task_matches(notes, request.task, request.semantic, context)
     best_matches = sorted(by_task, key=lambda at: -by_task[at].score)[:_USUAL_PASSAGES]
     matches = {at for at in best_matches if by_task[at].is_relevant and by_task[at].score >= _NEAR_THE_BEST}
@@ -82,12 +79,11 @@ def _candidates(
         why_files = max(filter(None, (tie, change)), key=lambda each: each.weight, default=None)
         if not (reasons := [each.reason for each in (why_files, skill, text if at in matches else None) if each]):
             continue
-        score = sum(each.weight for each in (change, skill) if each) + (_TEXT_WEIGHT * text.score if text else 0)
+        score = sum(each.weight for each in (change, skill) if each) + (weights.TASK * text.score if text else 0)
         if tie:
-            # How much a change bears on an instruction already counts the files that it names or is loaded for.
-            score += tie.weight * (_TIE_BESIDE_A_CHANGE if note.instruction and by_change else 1)
+            score += tie.weight * (weights.TIE_BESIDE_A_CHANGE if note.instruction and by_change else 1)
             if by_task and not focus.named.isdisjoint(note.anchored_paths):
-                score += _ON_A_NAMED_FILE / math.sqrt(len(note.anchor.paths))
+                score += weights.ANCHORED_TO_A_NAMED_FILE / math.sqrt(len(note.anchor.paths))
         # Whoever names a file and no task asks for every note on it.
         is_asked_for = tie and not request.task.strip() and not focus.named.isdisjoint(tie.files)
         essential = bool(skill or is_asked_for or (tie and tie.weight >= _TELLING) or needs_approval(note))

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from haive_lint.errors import UsageError
 from haive_lint.model.note import Note
 from haive_lint.model.regexes import regex
+from haive_lint.ranking import weights
 from haive_lint.repo.cache import Cache
 from haive_lint.workspace.extras import how_to_install
 
-_MEANING_WEIGHT = 0.45
 _UNRELATED, CLOSE = 0.2, 0.4
 """Cosines: texts on different subjects stay below the first, and a match must reach the second to count in full."""
 _PASSAGE_WORDS = 160
@@ -29,7 +29,7 @@ def blend(lexical: Sequence[float], cosines: Sequence[float]) -> list[float]:
     """Each side counts as a share of its own best score, since their scales have nothing in common."""
     meaning = [max(each - _UNRELATED, 0) for each in cosines]
     pairs = zip(relative(lexical), relative(meaning, at_least=CLOSE - _UNRELATED), strict=True)
-    return [(1 - _MEANING_WEIGHT) * said + _MEANING_WEIGHT * meant for said, meant in pairs]
+    return [(1 - weights.MEANING) * said + weights.MEANING * meant for said, meant in pairs]
 
 
 def relative(scores: Sequence[float], at_least: float = 0) -> list[float]:

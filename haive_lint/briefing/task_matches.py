@@ -7,13 +7,12 @@ from msgspec import Struct
 from haive_lint.briefing.bridges import bridged
 from haive_lint.briefing.lexical import Index
 from haive_lint.briefing.semantic import CLOSE, blend, meanings, relative
-from haive_lint.briefing.terms import WORD, query_terms, subject_of
 from haive_lint.model.note import Note
+from haive_lint.ranking import weights
+from haive_lint.ranking.terms import WORD, query_terms, subject_of
 from haive_lint.references.context import Context
 
 _MOST_WORDS_NAMED = 4
-_OVERVIEW = 0.8
-"""An overview or a recap touches on everything, and seldom holds the answer."""
 
 
 class Match(Struct, frozen=True):
@@ -27,7 +26,7 @@ class Match(Struct, frozen=True):
 def refined(query: str, passages: Sequence[Note], scores: Sequence[float], context: Context) -> list[float]:
     """Scores for words or meaning, with what the repository and the kind of note add."""
     pairs = zip(passages, scores, strict=True)
-    weighed = [score * _OVERVIEW if note.always_loaded or note.historical else score for note, score in pairs]
+    weighed = [score * weights.OVERVIEW if note.always_loaded or note.historical else score for note, score in pairs]
     return bridged(query, passages, weighed, context)
 
 
@@ -42,7 +41,7 @@ def task_matches(passages: Sequence[Note], task: str, semantic: bool, context: C
         scores = blend(scores, cosines)
         relevant = relevant or max(cosines, default=0) >= CLOSE
     scores = refined(subject, passages, scores, context)
-    rarity = index.weights(subject)
+    rarity = index.query_weights(subject)
     spellings = {word: query_terms(word)[:1] for word in WORD.findall(subject)}
     words = {first[0]: word for word, first in reversed(spellings.items()) if first and first[0] in rarity}
     rarest_first = sorted(words, key=lambda term: (-rarity[term], term))

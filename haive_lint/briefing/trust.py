@@ -15,7 +15,7 @@ from haive_lint.formats.api import REQUEST, SUGGESTIONS
 from haive_lint.model.note import Note, is_current
 from haive_lint.model.problem import Problem
 from haive_lint.model.text import Span
-from haive_lint.ranking.passage_words import mentions_in
+from haive_lint.ranking.passages import mentions_in
 from haive_lint.references.context import Context
 from haive_lint.references.relations.supersession import successors
 from haive_lint.references.reviews.age import is_decayed, last_attended

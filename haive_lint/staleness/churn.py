@@ -7,10 +7,10 @@ from math import ceil, log2
 from msgspec import Struct
 
 from haive_lint.model.note import Note
+from haive_lint.ranking.passages import commits_after, places_in_history
 from haive_lint.references.context import Context
 from haive_lint.references.reviews.last_review import last_review
 from haive_lint.repo.commits import Commit
-from haive_lint.staleness.drift import commits_after, places_in_history
 
 _MOST_FILES_COMPARED = 200
 _MOST_COMMITS_NAMED = 3

@@ -21,7 +21,7 @@ from haive_lint.staleness.codeowners import CodeOwners
 from haive_lint.staleness.model import Entry, Excerpt, Review, State
 from haive_lint.staleness.passages import (
     PASSAGE_DRIFT,
-    PassageDates,
+    dated_passages,
     days_since,
     drift_signs,
     excerpt_of,
@@ -50,8 +50,6 @@ class Assessor:
         self._baselined = frozenset(finding.fingerprint for finding in baselined)
         self._counts_age = any(rule.name == DECAY for rule in result.rules)
         self._churns = Churns(context)
-        undated = [note for note in notes if not note.decays]
-        self._dates = PassageDates(undated, context, self._counts_age) if context.history.available else None
 
     def entries(self) -> Iterator[Assessed]:
         assessed = {id(note): self._assess(note) for note in self._notes}
@@ -117,8 +115,9 @@ class Assessor:
 
     def _by_its_passages(self, note: Note, entry: Entry, signs: Sequence[Finding]) -> Assessed:
         context = self._context
-        dated = self._dates.of(note, signs, bool(entry.findings)) if self._dates else []
-        if self._dates is None or not all(each.is_certain for each in dated):
+        ages = self._counts_age and not is_switched_off(DECAY, note.path, context)
+        dated = dated_passages(note, signs, bool(entry.findings), ages, context) if context.history.available else []
+        if not context.history.available or not all(each.is_certain for each in dated):
             entry = _undated(entry)
         rows = [
             replace(

@@ -1,16 +1,13 @@
 """The words in code of any language, found without parsing it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 
 from haive_lint.model.regexes import regex
 
 LARGEST_SEARCHED = 1024 * 1024
 _SNIFFED_BYTES = 8000
-NAME = regex(r"\d++(?:\.\d++)++|[A-Za-z_]\w{2,}+(?:-\w++)*+|[A-Za-z]\w?(?:-\w++)++", re.ASCII)
 _NOT_CODE = (
     *(".md", ".mdc", ".mdx", ".rst", ".txt", ".adoc", "rules", "changelog", ".patch", ".diff", ".log", ".csv"),
     *(".lock", "-lock.json", "-lock.yaml", ".sum", ".map", ".min.js", ".snap", ".golden", ".jsonl", "/code-map.json"),
@@ -21,8 +18,6 @@ _DATA = (".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".css", ".po")
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "plugin.json")
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
 _COMMENT = regex(rb"(?:^[^\S\n]*+(?:\*|--)[^\S\n]|(?<!\S)(?://|#[ #]|/\*)).*", re.MULTILINE)
-_PART = regex(r"[A-Z]{3,}(?![a-z])|[A-Z][a-z]{2,}+|[a-z]{3,}+")
-_ENDING = regex(r"(?<=...)(?:ing|e[ds]|[es])$")
 
 
 def is_code(path: str) -> bool:
@@ -42,10 +37,6 @@ def holds_word(code: bytes, word: str) -> bool:
     """Whether `words_in` would give it."""
     wanted = word.encode()
     return any(wanted in words_in(line) for line in _lines_with(code, wanted))
-
-
-def without_comments(code: bytes) -> bytes:
-    return _COMMENT.sub(b"", _without_docstrings(code))
 
 
 def code_lines_with(code: bytes, text: str) -> Iterator[bytes]:
@@ -77,33 +68,6 @@ def has_word_anywhere(path: str, code: bytes, word: str) -> bool:
 def parts_of(phrase: str) -> tuple[str, ...]:
     """The words that a file must have, to have a phrase."""
     return tuple(word.decode() for word in words_in(phrase.encode(errors="replace")))
-
-
-def folded(name: str) -> str:
-    """`dryRun`, `dry_run` and `dry-run` are one name."""
-    return name.replace("_", "").replace("-", "").lower()
-
-
-def names_in(text: str) -> set[str]:
-    return set(map(folded, set(NAME.findall(text))))
-
-
-def parts_in(text: str) -> Counter[str]:
-    """`retryLimits` gives `retry` and `limit`. A stemmer would be too slow for a commit's hook."""
-    parts: Counter[str] = Counter()
-    for part, count in Counter(_PART.findall(text)).items():
-        parts[_stem(part)] += count
-    return parts
-
-
-def pairs_in(text: str) -> set[tuple[str, str]]:
-    """The parts that follow each other: `retryLimits` and "the retry limit" share one pair."""
-    return set(pairwise(map(_stem, _PART.findall(text))))
-
-
-@lru_cache(2**15)
-def _stem(part: str) -> str:
-    return _ENDING.sub("", part.lower())
 
 
 def _stands_whole(line: bytes, text: bytes, joining: bytes) -> bool:

@@ -1,8 +1,9 @@
-"""From text to the terms that search compares."""
+"""From text to the terms that all ranking compares."""
 
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 from haive_lint.model.regexes import regex
 
@@ -57,6 +58,13 @@ def subject_of(task: str) -> str:
 def terms(text: str) -> list[str]:
     """`calcTax` gives `calctax`, `calc` and `tax`. Chinese gives each character and each pair of neighbours."""
     return [term for word in WORD.findall(text) for term in _terms_of_word(word)]
+
+
+def term_pairs(text: str) -> set[str]:
+    """Return the terms that follow each other: `retryLimits` and "the retry limit" both give `retry limit`."""
+    words = (_terms_of_word(word) for word in WORD.findall(text) if word.casefold() not in _FILLERS)
+    parts = (part for each in words for part in each[1:] or each)
+    return {f"{one} {other}" for one, other in pairwise(parts)}
 
 
 def query_terms(query: str) -> list[str]:

@@ -1,0 +1,52 @@
+"""What a passage names, and the commits that came after its last review."""
+
+from bisect import bisect_left
+from itertools import takewhile
+from operator import attrgetter
+
+from haive_lint.model.note import Note, Passage, is_current
+from haive_lint.model.reference import Reference
+from haive_lint.references.context import Context
+from haive_lint.references.copies import copies_of
+from haive_lint.references.paths.places import places_of
+from haive_lint.repo.commits import Commit
+
+_START = attrgetter("value.span.start")
+
+
+def speaks_of_today(note: Note, context: Context) -> bool:
+    """Tell whether a note's passages speak of today's code. Of a text that is kept in several files, one copy does."""
+    return is_current(note) and bool(note.passages) and copies_of(note, context)[0].path == note.path
+
+
+def mentions_in(passage: Passage, note: Note) -> tuple[Reference, ...]:
+    start, end = (bisect_left(note.mentions, at, key=_START) for at in (passage.span.start, passage.span.end))
+    return note.mentions[start:end]
+
+
+def commits_after(review: Commit, path: str, context: Context) -> list[Commit]:
+    """Those that changed a file, newest first. Commits can share a second, so their order in the history decides."""
+    places = context.shared(places_in_history)
+    return list(takewhile(lambda each: places[each.id] < places[review.id], context.history.touching(path)))
+
+
+def places_in_history(context: Context) -> dict[str, int]:
+    """By id, how many commits are newer."""
+    return {commit.id: place for place, commit in enumerate(context.history.graph.commits)}
+
+
+def paths_named(passage: Passage, note: Note, context: Context) -> list[str]:
+    """The files and folders that a passage names or links to, and that are there."""
+    links = (link.reference for link in note.links if passage.span.holds(link.target.span.start))
+    references = (each for each in (*mentions_in(passage, note), *links) if each.kind == "path")
+    return list(dict.fromkeys(filter(None, (_path_of(each, note, context) for each in references))))
+
+
+def _path_of(reference: Reference, note: Note, context: Context) -> str:
+    snapshot = context.snapshot
+    for place in places_of(reference, note):
+        if place.path not in ("", ".") and snapshot.exists(place.path):
+            return place.path
+    ending = reference.value.text.strip("/")
+    found = list(context.tree.ending_in(ending))
+    return found[0] if len(found) == 1 else ""
