@@ -80,6 +80,11 @@ def passages(count: int) -> Iterator[Files]:
     yield {f"src/module_{at}.py": function(at).replace("min", "max") for at in range(0, count, 10)}
 
 
+def table_rows(count: int) -> Iterator[Files]:
+    rows = "".join(f"| `work_{at}` | caps the total |\n" for at in range(count))
+    yield {"AGENTS.md": f"| Name | Does |\n|---|---|\n{rows}", "src/work.py": "".join(map(function, range(count)))}
+
+
 def commits(count: int) -> Iterator[Files]:
     yield from passages(10)
     yield from ({f"src/module_{at % 10}.py": function(at % 10) + function(at + 10)} for at in range(count))
@@ -92,6 +97,7 @@ CASES = {
     "moved files of one name": Case(moved_namesakes, (500, 5000)),
     "revisions of one note": Case(revisions, (110, 1100)),
     "passages, each with two references": Case(passages, (500, 5000)),
+    "rows of a table": Case(table_rows, (500, 5000)),
     "commits": Case(commits, (1000, 10000)),
 }
 

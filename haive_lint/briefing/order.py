@@ -1,25 +1,15 @@
 """From the scores of passages to their order."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from haive_lint.model.note import Note
-from haive_lint.ranking import weights
 from haive_lint.references.context import Context
 from haive_lint.references.relations.supersession import successors
 
 
 def best_first(passages: Sequence[Note], scores: Mapping[int, float], context: Context) -> list[int]:
     """The places in `passages` that have a score. Equals keep the order of `scores`."""
-    seen: Counter[tuple[str, str]] = Counter()
-    discounted = {}
-    for at in sorted(scores, key=lambda at: -scores[at]):
-        note = passages[at]
-        discounted[at] = (
-            scores[at] if note.instruction else scores[at] * weights.FURTHER_PASSAGE ** seen[note.path, note.id]
-        )
-        seen[note.path, note.id] += 1
-    return _successors_first(sorted(discounted, key=lambda at: -discounted[at]), passages, context)
+    return _successors_first(sorted(scores, key=lambda at: -scores[at]), passages, context)
 
 
 def _successors_first(order: list[int], passages: Sequence[Note], context: Context) -> list[int]:

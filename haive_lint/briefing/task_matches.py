@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from haive_lint.briefing.bridges import bridged
+from haive_lint.briefing.commit_subjects import with_commit_subjects
 from haive_lint.briefing.lexical import Index
 from haive_lint.briefing.semantic import CLOSE, blend, meanings, relative
 from haive_lint.model.note import Note
@@ -27,7 +27,7 @@ def refined(query: str, passages: Sequence[Note], scores: Sequence[float], conte
     """Scores for words or meaning, with what the repository and the kind of note add."""
     pairs = zip(passages, scores, strict=True)
     weighed = [score * weights.OVERVIEW if note.always_loaded or note.historical else score for note, score in pairs]
-    return bridged(query, passages, weighed, context)
+    return with_commit_subjects(query, passages, weighed, context)
 
 
 def task_matches(passages: Sequence[Note], task: str, semantic: bool, context: Context) -> dict[int, Match]:

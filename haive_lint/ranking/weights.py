@@ -11,12 +11,12 @@ NAME = 2
 # A task. The boosts for tags are role memory's own.
 EXACT_TAG = 0.3
 RELATED_TAG = 0.15
+COMMIT_SUBJECT = 0.15
+"""What the subject of the commit that wrote a memory can add to the best match's 1."""
 MEANING = 0.45
 """The share of a `--semantic` score that comes from the model."""
 OVERVIEW = 0.8
 """An overview or a recap touches on everything, and seldom holds the answer."""
-FURTHER_PASSAGE = 0.6
-"""What each further passage of one memory keeps of its score."""
 
 # A change.
 HALF_SATURATION = 2

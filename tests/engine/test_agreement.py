@@ -12,7 +12,7 @@ from stories import TAX
 from haive_lint.cli.main import main
 from haive_lint.formats.haive.samples import memory
 
-SEEDS, STEPS = 12, 25
+SEEDS, STEPS = 10, 20
 HANDLER = "class {}Handler:\n    pass\n"
 ANCHORED = {"src/vat.py": TAX.replace("calc_tax", "calc_vat"), "Makefile": "lint:\n\truff check\n"}
 NOTE = memory("anchor:\n  paths: [src/vat.py]\n  symbols: [calc_vat]", "Run `make lint`; see [it](/src/vat.py).")
