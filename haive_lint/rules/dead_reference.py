@@ -57,16 +57,16 @@ RULE = Rule(
     summary="A path, name, command or place in a file that resolved when it was written and does not now",
     manual="""
         An agent that is sent to a missing file, or told to run a missing script, wastes its turns or makes something
-        up. This rule checks paths and globs (in backticks, in commands, in tree drawings or bare), `@imports`,
-        symbols, keys, flags, packages, environment variables, scripts, targets, subcommands, tools, skills, headings
-        and cited lines. Where the words may not claim that the thing is here now, the finding is a notice with the reason.
+        up. This rule checks paths and globs (in backticks, in commands, in tree drawings or bare), `@imports`, symbols,
+        keys, flags, packages, environment variables, scripts, targets, subcommands, tools, skills, headings and cited
+        lines. Where the words may not claim that the thing is here now, the finding is a notice with the reason.
 
-        Most words that look like a path are not one, so git decides: a reference is reported only if it resolved in
-        the commit that wrote it. Reflowing or moving the text does not change that commit. Rewriting the sentence to
-        tell of the past ("`a.py` was removed") makes it a notice.
+        Most words that look like a path are not one, so git decides: a reference is reported only if it resolved in the
+        commit that wrote it. Reflowing or moving the text does not change that commit. Rewriting the sentence to tell
+        of the past ("`a.py` was removed") makes it a notice.
 
-        A whole path or an import in an instruction file is an error. The fix follows renames. It is safe in an instruction
-        file, and unsafe in a memory's body, which may be telling history.
+        A whole path or an import in an instruction file is an error. The fix follows renames. It is safe in an
+        instruction file, and unsafe in a memory's body, which may be telling history.
     """,
     examples=(
         Example(
