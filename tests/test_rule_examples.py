@@ -6,6 +6,6 @@ from haive_lint.workspace.plugins import load_registry
 RULES = load_registry().rules
 
 
-@pytest.mark.parametrize("name", [name for name in RULES if name != "passage-drift"])
+@pytest.mark.parametrize("name", RULES)
 def test_examples_tell_the_truth(name):
     check_examples(RULES[name])

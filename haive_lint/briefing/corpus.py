@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from haive_lint.engine.privacy import public_store, public_text
 from haive_lint.formats.api import CONSTITUTION
 from haive_lint.model.note import Note, Passage, is_live
-from haive_lint.model.patterns import Pattern
-from haive_lint.model.text import LINE_END, Lines, Span
+from haive_lint.model.text import LINE_END, Lines
 from haive_lint.ranking.passages import mentions_in
 from haive_lint.references.context import Context
-from haive_lint.references.copies import copies_of
+from haive_lint.references.copies import copies_of, repeated_text
 from haive_lint.syntax.directives import without_directives
-from haive_lint.syntax.generated import generated_from, without_generated
+from haive_lint.syntax.generated import without_generated
 from haive_lint.syntax.passages import says_nothing
 
 
@@ -37,7 +36,7 @@ def passages_of(note: Note, context: Context) -> list[Note]:
     if note.kind == CONSTITUTION and context.formats[note.format].briefing_text:
         # Its header is part of what a reader is shown, and no passage holds that.
         return [replace(note, passages=note.passages[:1])]
-    generated = _repeated_text(note, context)
+    generated = repeated_text(note, context)
     parts = []
     for passage in note.passages:
         text = _tidied(public_text(note.path, passage.span, context, also_without=generated))
@@ -58,19 +57,10 @@ def unreadable_files(context: Context, personal: bool) -> tuple[str, ...]:
 
 
 def _for_readers(note: Note, context: Context) -> Note:
-    if _repeated_text(note, context):
+    if repeated_text(note, context):
         note = replace(note, body=without_generated(note.body))
     briefing_text = context.formats[note.format].briefing_text
     return replace(note, body=_tidied(briefing_text(note) if briefing_text else note.body))
-
-
-def _repeated_text(note: Note, context: Context) -> tuple[Span, ...]:
-    """A generated block repeats other notes, and would be found beside each. A whole file may be the only copy."""
-    generated = context.store.documents[note.path].generated
-    if generated and generated[0] == Span(0, len(text := context.text(note.path))) and not note.generated_from:
-        source = generated_from(text, generated[0])
-        return generated if source and any(map(Pattern(source.rstrip("/")).covers, context.store.documents)) else ()
-    return generated
 
 
 def _tidied(text: str) -> str:

@@ -29,6 +29,7 @@ _LABELS = {
     "stale-fact": "broken",
     "stale-list": "broken",
     "anchor-drift": "drifted",
+    "passage-drift": "drifted",
     "expired": "expired",
     "decay": "decayed",
 }

@@ -17,6 +17,7 @@ COMMANDS = {
     "check": "find notes that are no longer true, and mend them",
     "hook": "check what a commit or a push changes; for git hooks",
     "files": "list what agents load, what it costs, and what they skip",
+    "review": "have an agent check what can't be proved, and watch its evidence",
     "verify": "say that a note is still true",
     "brief": "print the notes that matter for a task or a change",
     "search": "search the notes",

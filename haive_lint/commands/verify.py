@@ -1,24 +1,30 @@
 """`verify`: recording that a note, or one passage of it, is still true."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from haive_lint.commands.review_comments import file_review, passage_review
+from haive_lint.commands.review_comments import file_review
 from haive_lint.engine.evaluation import Hit
+from haive_lint.engine.privacy import stays_local
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.errors import UsageError
-from haive_lint.formats.instructions.layout import MARKDOWN, NAME, locate
-from haive_lint.model.fix import Edit, spliced
-from haive_lint.model.note import Note, Passage
+from haive_lint.formats.evidence.entries import Entry
+from haive_lint.model.fix import spliced
+from haive_lint.model.note import Note
 from haive_lint.model.regexes import regex
 from haive_lint.model.store import unchecked_files
-from haive_lint.model.text import FILE_START
+from haive_lint.model.text import Span
 from haive_lint.model.wording import did_you_mean
 from haive_lint.references.context import Context
-from haive_lint.references.copies import copies_of, is_generated
+from haive_lint.references.copies import copies_of
+from haive_lint.references.evidence.recording import as_read, entry_for, moment_of_reading, recorded
+from haive_lint.references.evidence.sections import Section, sections_in, sections_of
+from haive_lint.references.evidence.standing import standing_of
+from haive_lint.references.evidence.upkeep import accepting_today
 from haive_lint.references.paths.anchors import ANCHOR_RULES
 from haive_lint.repo.writing import FileChange, why_not_writable, write_changes, writing_lock
 from haive_lint.syntax.passages import line_range
@@ -48,45 +54,87 @@ def verify_notes(project: Project, names: Sequence[str]) -> Verification:
 def plan_verification(project: Project, names: Sequence[str]) -> Verification:
     """The same, with nothing written: an editor makes the changes itself."""
     context = project.context()
-    notes: dict[str, Note] = {}
-    passages: dict[str, list[Passage | None]] = defaultdict(list)
-    for note, passage in (each for name in names for each in _named(name, project, context)):
-        notes[note.path] = note
-        passages[note.path].append(passage)
-    parts = {path: list(dict.fromkeys(filter(None, each))) for path, each in passages.items() if None not in each}
-    stamped = {path: _stamped(note, parts.get(path, ()), project, context) for path, note in notes.items()}
+    notes: dict[tuple[str, Span], Note] = {}
+    sections: dict[Section, None] = {}
+    places: dict[str, list[str]] = defaultdict(list)
+    for note, chosen, is_whole in (_named(name, project, context) for name in names):
+        notes[note.path, note.span] = note
+        sections |= dict.fromkeys(chosen)
+        places[note.path] += (
+            () if is_whole else (line_range(each.passage.line, each.passage.end_line) for each in chosen)
+        )
+    stamped = {
+        note.path: _stamped(note, project, context) for note in notes.values() if _takes_a_comment(note, context)
+    }
+    obstacles = _obstacles(stamped, project, context)
+    refused = {hit.note.path for hit in obstacles}
+    changes = [FileChange(path, context.snapshot.read(path), stamped[path]) for path in stamped if path not in refused]
+    changes += _accepting([each for each in sections if each.note.path not in refused], stamped, context)
+    verified = [note for note in notes.values() if note.path not in refused]
+    return Verification(
+        verified, obstacles, {path: list(dict.fromkeys(each)) for path, each in places.items()}, changes
+    )
+
+
+def _takes_a_comment(note: Note, context: Context) -> bool:
+    """A memory has a date of review of its own. A personal file must leave no trace in the evidence file."""
+    return bool(context.formats[note.format].record_review) or stays_local(note, context)
+
+
+def _obstacles(stamped: Mapping[str, bytes], project: Project, context: Context) -> list[Hit]:
+    if not stamped:
+        return []
     after = project.context(context.snapshot.with_changes(stamped), context.config)
-    reread = [note for note in after.store.notes if note.path in notes]
+    reread = [note for note in after.store.notes if note.path in stamped]
     for note in reread:
         if not note.readable:
             raise UsageError(f"{note.path} has a header that can't be edited; set `verified_at` by hand")
         if not after.store.documents[note.path].reviews:
             raise UsageError(f"{note.path} has nowhere to record a review")
     rules = [project.registry.rule(name) for name in ANCHOR_RULES if name not in context.config.ignore]
-    obstacles = judge(project, after, Scope(rules=rules, use_baseline=False, advise=False), reread).hits
-    sound = [path for path in notes if all(hit.note.path != path for hit in obstacles)]
-    changes = [FileChange(path, context.snapshot.read(path), stamped[path]) for path in sound]
-    places = {path: [line_range(each.line, each.end_line) for each in found] for path, found in parts.items()}
-    return Verification([notes[path] for path in sound], obstacles, places, changes)
+    return judge(project, after, Scope(rules=rules, use_baseline=False, advise=False), reread).hits
 
 
-def _named(name: str, project: Project, context: Context) -> Iterator[tuple[Note, Passage | None]]:
-    """With no passage, the whole note. Copies of a file are verified together, so that they stay copies."""
+def _accepting(sections: Sequence[Section], stamped: Container[str], context: Context) -> list[FileChange]:
+    """Record that the passages were read, and give each of their searches the result that it has now."""
+    date, entries, replaced = moment_of_reading(context), list[Entry](), set[Entry]()
+    for section in sections:
+        accepted = []
+        for entry, _, span in standing_of(section, context).changed:
+            searches = list(filter(None, (accepting_today(each, context) for each in entry.evidence)))
+            accepted.append(replace(entry_for(section, span, "true", date, searches), read=entry.read))
+            replaced.add(entry)
+        entries += accepted if section.note.path in stamped else as_read(section, accepted, "true", date)
+    return recorded(entries, replaced, context) if entries else []
+
+
+def _named(name: str, project: Project, context: Context) -> tuple[Note, list[Section], bool]:
+    """Return the note, the passages that are meant, and whether that is all of it. A copy stands for its source."""
     place = None if _notes_named(name, project, context) else _PLACE.fullmatch(name)
     _refuse_if_unchecked(place["name"] if place else name, project, context)
-    note = _note_named(place["name"] if place else name, project, context)
-    chosen = []
+    named = _note_named(place["name"] if place else name, project, context)
+    if not named.readable:
+        raise UsageError(f"{named.path} can't be read; `haive-lint check` says why")
+    if named.retired:
+        raise UsageError(f"`{named.id}` is {named.status}; change its status first if it is true again")
+    # A memory has one date of review, whichever of its lines is named.
+    if _takes_a_comment(named, context):
+        return named, sections_in(named.path, context), True
+    note = copies_of(named, context)[0]
+    is_one_entry = note.id == name != note.path
+    sections = sections_of(note, context) if is_one_entry else sections_in(note.path, context)
+    if note.generated_from:
+        raise UsageError(f"{note.path} is generated; verify {note.generated_from[0]}, which it is made from")
     if place:
         first, last = int(place["first"]), int(place["last"] or place["first"])
-        chosen = [at for at, each in enumerate(note.passages) if each.line <= last and first <= each.end_line]
-        if not chosen and not context.formats[note.format].record_review:
-            raise UsageError(f"no passage of {note.path} holds line {line_range(first, last)}")
-    for copy in copies_of(note, context):
-        # A memory has one date of review, whichever of its lines is named.
-        if not place or context.formats[note.format].record_review:
-            yield copy, None
-        elif len(copy.passages) == len(note.passages):
-            yield from ((copy, copy.passages[at]) for at in chosen)
+        # A copy may have a longer or a shorter header.
+        shift = note.passages[0].line - named.passages[0].line if note is not named and note.passages else 0
+        sections = [
+            each for each in sections if each.passage.line <= last + shift and first + shift <= each.passage.end_line
+        ]
+        if not sections:
+            raise UsageError(f"no passage of {named.path} holds line {line_range(first, last)}")
+    return note, sections, not place
 
 
 def _refuse_if_unchecked(name: str, project: Project, context: Context) -> None:
@@ -118,29 +166,15 @@ def _note_named(name: str, project: Project, context: Context) -> Note:
     return memories[0]
 
 
-def _stamped(note: Note, passages: Sequence[Passage], project: Project, context: Context) -> bytes:
-    if not note.readable:
-        raise UsageError(f"{note.path} can't be read; `haive-lint check` says why")
-    if note.retired:
-        raise UsageError(f"`{note.id}` is {note.status}; change its status first if it is true again")
+def _stamped(note: Note, project: Project, context: Context) -> bytes:
     if why := why_not_writable(project.root, note.path):
         raise UsageError(f"{note.path} can't be written, as {why}")
-    text, document = context.text(note.path), context.store.documents[note.path]
-    record_review = context.formats[note.format].record_review
-    if not (record_review or note.passages):
-        raise UsageError(f"`{note.id}` is an entry of {note.path}, which has nowhere to record a review")
-    if not record_review and is_generated(FILE_START, note, context) and document.generated[0].end >= len(text):
-        raise UsageError(f"{note.path} is generated, so a review would be lost; verify what it is made from")
-    if note.path.endswith(".mdx"):
-        raise UsageError(f"{note.path} is MDX, which allows no HTML comment to record a review in")
-    if note.format == NAME and locate(note.path)[0].kind == "document" and not note.path.lower().endswith(MARKDOWN):
-        raise UsageError(f"{note.path} is not Markdown, so an HTML comment could break it")
-    if not (passages or record_review) and note.prose and text[note.prose.end :].strip():
-        # Nothing can follow a prompt that is one value of its file.
-        passages = note.passages
+    text, record_review = context.text(note.path), context.formats[note.format].record_review
+    if not note.path.lower().endswith(".md"):
+        raise UsageError(f"{note.path} is personal and is not Markdown, so it has nowhere to record a review")
     header = record_review(note, text, project.now) if record_review else []
     if None in header:
         raise UsageError(f"{note.path} has a header that can't be edited; set `verified_at` by hand")
-    edits: list[Edit] = [passage_review(document, each, text, project.now) for each in passages]
-    edits = list(dict.fromkeys(edits)) or file_review(document, text, project.now)
-    return spliced(text, [*filter(None, header), *edits]).encode()
+    return spliced(
+        text, [*filter(None, header), *file_review(context.store.documents[note.path], text, project.now)]
+    ).encode()

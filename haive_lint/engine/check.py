@@ -13,8 +13,10 @@ from haive_lint.engine.fixing import Repair, is_fixable, repair, site, with_only
 from haive_lint.engine.identity import identify
 from haive_lint.engine.privacy import shows_configuration, stays_local, without_argument
 from haive_lint.engine.targets import Everything, Target, take_snapshots
+from haive_lint.engine.upkeep import with_evidence_kept_up
 from haive_lint.engine.verdict import Scope, Verdict, judge
 from haive_lint.errors import UsageError
+from haive_lint.formats.evidence.entries import FILE as EVIDENCE
 from haive_lint.model.config import Config
 from haive_lint.model.finding import FailOn, Result, RuleSummary, Skipped
 from haive_lint.model.patterns import any_covers
@@ -76,12 +78,16 @@ def _check(project: Project, request: Request) -> Result:
     verdict = without_barred_fixes(judge(project, context, scope))
     if verdict.survey:
         verdict.survey.keep(is_quiet=request.is_plain_hook and _has_nothing_to_add(project, context))
-    if not (request.fix or request.diff) or not any(is_fixable(hit, request.unsafe_fixes) for hit in verdict.hits):
+    # A hook that changed the evidence file by itself would stop a commit that broke nothing.
+    has_upkeep = EVIDENCE in context.store.documents and sides.head.source == "worktree"
+    has_fixes = has_upkeep or any(is_fixable(hit, request.unsafe_fixes) for hit in verdict.hits)
+    if not ((request.fix or request.diff) and has_fixes):
         return _result(project, request, scope, verdict)
     if sides.head.source == "commit":
         remark = "fixes are not applied to commits; run `haive-lint check --fix` and commit the result"
         return _result(project, request, scope, verdict, remark)
     mended = _mend(project, scope, verdict, request.unsafe_fixes)
+    mended = replace(mended, changes=with_evidence_kept_up(project, context, mended.changes))
     if request.diff:
         hidden = [change.path for change in mended.changes if shows_configuration(change, verdict.context)]
         project.remarks += (

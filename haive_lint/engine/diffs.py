@@ -20,10 +20,12 @@ def _file_diff(change: FileChange, prefix: str) -> Iterator[str]:
 
     old, new = prefix + change.path, prefix + (change.moved_to or change.path)
     yield f"diff --git a/{old} b/{new}\n"
+    if change.before is None:
+        yield "new file mode 100644\n"
     if change.moved_to:
         yield f"rename from {old}\nrename to {new}\n"
     before, after = (
         _LINE.findall(data.decode(errors="surrogateescape")) for data in (change.before or b"", change.after)
     )
-    for line in difflib.unified_diff(before, after, f"a/{old}", f"b/{new}"):
+    for line in difflib.unified_diff(before, after, "/dev/null" if change.before is None else f"a/{old}", f"b/{new}"):
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"

@@ -20,7 +20,7 @@ from haive_lint.model.store import Store
 from haive_lint.model.text import Lines, Span, text_outside
 from haive_lint.references.context import Context
 from haive_lint.repo.writing import FileChange
-from haive_lint.syntax.decoding import decode
+from haive_lint.syntax.decoding import decode, legible
 from haive_lint.syntax.private import has_private, masked, public
 
 T = TypeVar("T")
@@ -75,6 +75,16 @@ def masked_text(path: str, context: Context) -> str:
 def public_text(path: str, span: Span, context: Context, also_without: Sequence[Span] = ()) -> str:
     """A part of a file, less its private blocks. They may begin before it, or end after it."""
     return text_outside(context.text(path), span, (*context.store.documents[path].private, *also_without))
+
+
+def without_private_blocks(path: str, content: bytes, context: Context) -> bytes:
+    """Return any file as a reader may have it. A Markdown file that is not checked may hold private blocks too."""
+    document = context.store.documents.get(path)
+    if not (document or path.lower().endswith((".md", ".mdc", ".mdx"))) or not has_private(legible(content)):
+        return content
+    if document and document.notes[0].readable:
+        return public_text(path, Span(0, len(context.text(path))), context).encode()
+    return public(legible(content)).encode()
 
 
 def is_configuration(path: str, span: Span, context: Context) -> bool:

@@ -7,8 +7,10 @@ from typing import Any
 
 from msgspec import msgpack
 
+from haive_lint.formats.evidence.entries import FILE as EVIDENCE
 from haive_lint.model.note import Document
 from haive_lint.references.context import Change, Context
+from haive_lint.references.evidence.placing import recorded_searches, statements_by_section
 from haive_lint.references.kind import Claim
 from haive_lint.references.lookups import Lookups
 from haive_lint.references.verdict.suspects import written_since
@@ -31,7 +33,7 @@ class Survey:
         self._is_false: dict[bytes, bool] = {}
         self._notes: dict[str, tuple[bytes, list[bytes]]] = {}
         """By each file of notes, its digest and the keys of its lookups."""
-        digests = {path: _digest_of(document) for path, document in context.store.documents.items()}
+        digests = {path: _digest_of(document, context) for path, document in context.store.documents.items()}
         if project.git and project.cache.is_kept and (kept := load_watchlist(project.git)):
             self._take_from(kept, digests, project.git)
         self._complete(digests)
@@ -53,6 +55,9 @@ class Survey:
                 if path in change.paths:
                     false = [claim for key, claim in claims if self._is_false[key]]
                     suspects[path].update(written_since(change.base, false, context))
+        # A new line of evidence may be out of date as it comes, as after a rebase.
+        for section, statements in context.shared(statements_by_section).items() if EVIDENCE in change.paths else ():
+            suspects[section.note.path].update(each.entry.quote for each in statements)
         return dict(suspects)
 
     def keep(self, is_quiet: bool) -> None:
@@ -109,11 +114,12 @@ class Survey:
         return [(_digest(claim.kind.names[0], claim.query), claim) for note in notes for claim in lookups.claims(note)]
 
 
-def _digest_of(document: Document) -> bytes:
+def _digest_of(document: Document, context: Context) -> bytes:
+    said = document, [recorded_searches(note, context) for note in document.notes]
     try:
-        return blake2b(msgpack.encode(document), digest_size=8).digest()
+        return blake2b(msgpack.encode(said), digest_size=8).digest()
     except (UnicodeEncodeError, OverflowError):
-        return _digest(document)
+        return _digest(said)
 
 
 def _digest(*values: object) -> bytes:

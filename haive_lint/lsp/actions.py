@@ -16,13 +16,15 @@ from haive_lint.lsp.edits import workspace_edit
 from haive_lint.lsp.folder import Folder
 from haive_lint.output.escaping import printable
 from haive_lint.repo.snapshot import Snapshot
-from haive_lint.repo.writing import FileChange
+from haive_lint.repo.writing import FileChange, write_changes, writing_lock
 from haive_lint.workspace.project import Project
 
 QUICK_FIX = types.CodeActionKind.QuickFix
 FIX_ALL = "source.fixAll.haive-lint"
+RECORD_REVIEW = "haive-lint.verify"
 
-_CLEARED_BY_REVIEW = ("anchor-drift", "decay", "stale-status")
+_STILL_TRUE = "Mark as still true"
+_CLEARED_BY_REVIEW = ("anchor-drift", "passage-drift", "decay", "stale-status")
 
 
 def actions_for(
@@ -51,12 +53,24 @@ def actions_for(
     # An editor that asks at every move of the cursor would show its light bulb on every line.
     is_invoked = asked.context.trigger_kind != types.CodeActionTriggerKind.Automatic
     may_review = doubts or (is_invoked and _is_wanted(QUICK_FIX, asked.context.only))
-    if may_review and (edit := workspace_edit(_review(path, asked.range.start.line + 1, project), folder, able)):
-        yield types.CodeAction("Mark as still true", QUICK_FIX, doubts, edit=edit)
+    if may_review and (changes := _review(path, line := asked.range.start.line + 1, project)):
+        # The server writes the evidence file, which an editor would only change in a buffer that nobody sees.
+        edit = workspace_edit([each for each in changes if each.path == path], folder, able)
+        records = any(each.path != path for each in changes)
+        command = (
+            types.Command(_STILL_TRUE, RECORD_REVIEW, arguments=[asked.text_document.uri, line]) if records else None
+        )
+        yield types.CodeAction(_STILL_TRUE, QUICK_FIX, doubts, edit=edit, command=command)
     if _is_wanted(FIX_ALL, asked.context.only) and (
         edit := workspace_edit(_safe_fixes(path, verdict, project), folder, able)
     ):
         yield types.CodeAction("Apply all safe fixes", FIX_ALL, edit=edit)
+
+
+def record_review(path: str, line: int, project: Project) -> None:
+    """Write the part of a review that goes into the evidence file."""
+    with writing_lock(project.root, project.git):
+        write_changes(project.root, [each for each in _review(path, line, project) if each.path != path])
 
 
 def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:

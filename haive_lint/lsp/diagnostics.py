@@ -18,7 +18,7 @@ from haive_lint.workspace.project import Project
 
 SOURCE = "haive-lint"
 
-_SLOW_RULES = ("anchor-drift", "duplicate")
+_SLOW_RULES = ("anchor-drift", "duplicate", "passage-drift")
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,

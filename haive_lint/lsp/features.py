@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from haive_lint.lsp.actions import FIX_ALL, QUICK_FIX, actions_for
+from haive_lint.lsp.actions import FIX_ALL, QUICK_FIX, RECORD_REVIEW, actions_for, record_review
 from haive_lint.lsp.definitions import definitions_at
 from haive_lint.lsp.hovering import hover_at
 from haive_lint.lsp.server import Server
@@ -41,6 +41,11 @@ def add_features(server: Server) -> None:
             params.text_document.uri,
             lambda path, folder, project: list(actions_for(path, params, folder, project, able)),
         )
+
+    @server.command(RECORD_REVIEW)
+    def review(uri: str, line: int) -> None:
+        server.answer(uri, lambda path, folder, project: record_review(path, line, project))
+        server.save(uri)
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def definition(params: types.DefinitionParams) -> list[types.Location] | None:

@@ -9,7 +9,7 @@ from haive_lint.version import __version__
 _INSTRUCTIONS = (
     "The notes that this repository keeps for coding agents, such as AGENTS.md, rules, skills and memories, checked "
     "against the code. Use `brief` before a task and `search` for a question. After moving or renaming code, use "
-    "`check` and `fix`. Paths are from the project's root."
+    "`check` and `fix`. To check what can't be proved, use `review` and `answer`. Paths are from the project's root."
 )
 
 
@@ -24,6 +24,8 @@ def build_server(tools: Tools) -> MCPServer:
         (tools.check, reading),
         (tools.fix, editing),
         (tools.verify, adding),
+        (tools.review, reading),
+        (tools.answer, editing),
         (tools.new, adding),
     ):
         server.add_tool(tool, description=" ".join(str(tool.__doc__).split()), annotations=annotations)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent
+from msgspec import to_builtins
 from pydantic import Field
 
 from haive_lint.briefing import search_rendering
@@ -31,6 +32,9 @@ from haive_lint.output.concise import line_of
 from haive_lint.output.escaping import json_text, printable
 from haive_lint.output.phrases import fold, folded_lines, unchecked_lines
 from haive_lint.output.text import summary
+from haive_lint.review.question import ask
+from haive_lint.review.rendering import BY_TOOL, as_json, as_markdown, outcome_lines
+from haive_lint.review.running import hand_in
 from haive_lint.workspace.project import Project, request_to
 from haive_lint.workspace.workspace import Workspace
 
@@ -42,6 +46,7 @@ _BUDGET = 2000
 # Claude Code cuts a result at 25,000 tokens.
 _LARGEST_BUDGET = 10_000
 _MOST_ENTRIES = 50
+_PASSAGES = 10
 
 
 class Tools:
@@ -119,6 +124,30 @@ class Tools:
         ]
         data = {"verified": verified, "refused": refused}
         return _reply("\n".join(map(printable, lines)), data, is_error=bool(refused))
+
+    def review(
+        self,
+        paths: Paths = (),
+        since: Annotated[str, Field(description="A git revision: only what the changes since then bear on")] = "",
+        limit: Annotated[int, Field(ge=1, le=_MOST_ENTRIES, description="The most passages")] = _PASSAGES,
+    ) -> Reply:
+        """Get the passages of this project's notes that need checking against the code, with instructions. Check
+        them, and then call `answer`."""
+        with self._request() as project:
+            question = ask(project, paths, since or None, limit)
+        return _reply(as_markdown(question, BY_TOOL), json.loads(as_json(question, BY_TOOL)))
+
+    def answer(
+        self,
+        passages: Annotated[
+            list[dict[str, Any]], Field(description="Each has an `id` and `statements`, in the form that `review` gave")
+        ],
+    ) -> Reply:
+        """Hand in your verdicts on the passages that `review` gave. It corrects the notes and records your evidence,
+        and says why it refuses any statement."""
+        with self._request() as project:
+            outcome = hand_in(project, passages)
+        return _reply("\n".join(outcome_lines(outcome)), to_builtins(outcome), is_error=bool(outcome.refused))
 
     def new(
         self,

@@ -119,6 +119,8 @@ class Note(Struct, frozen=True, array_like=True):
     plugin_folder: str | None = None
     """Set if it is shipped in a plugin, and so speaks to other projects."""
     generated_from: tuple[str, ...] = ()
+    source: Span | None = None
+    """For an entry that has no Markdown, such as a graph's node, the part of its file that holds it."""
 
     @property
     def references(self) -> list[Reference]:

@@ -9,18 +9,23 @@ from haive_lint.model.text import Value
 
 T = TypeVar("T")
 
-DeclaredForm = Literal["anchor", "sensor", "load-glob", "link", "knowns", "related", "wiki", "opened", "argument"]
-"""`opened` is a file that the agent's tool itself runs or loads; `argument`, one that it is given and may not need."""
+DeclaredForm = Literal[
+    "anchor", "sensor", "load-glob", "link", "knowns", "related", "wiki", "opened", "argument", "evidence"
+]
+"""`opened` is a file that the agent's tool itself runs or loads; `argument`, one that it is given and may not need.
+`evidence` is a search that a reader recorded.
+"""
 InferredForm = Literal["code", "word", "name", "entry", "import"]
 """Alone in a code span; in running text or a command; a file's bare name; a line of a tree drawing; `@path`."""
 
 Start = Literal["", "project", "plugin", "skill"]
-Details = tuple[str | bool | tuple[str, ...], ...]
+Details = tuple[str | bool | int | tuple[str, ...] | None, ...]
 
 _DECLARED = frozenset(get_args(DeclaredForm))
 _RULES = {
     "load-glob": "empty-glob",
     "related": "broken-related",
+    "evidence": "passage-drift",
     "opened": "dead-reference",
     "argument": "dead-reference",
 }

@@ -38,3 +38,8 @@ def meant(word: str, choices: Collection[str], cutoff: float) -> tuple[str | Non
 
 def _letters(word: str) -> str:
     return re.sub(r"[\W_]", "", word).casefold()
+
+
+def shortened(text: str, limit: int) -> str:
+    """At most `limit` characters. Shorten before escaping, so that no escape is cut in two."""
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"

@@ -55,6 +55,12 @@ def markdown_code(text: str) -> str:
     return text and f"{ticks}{padding}{text}{padding}{ticks}"
 
 
+def markdown_block(text: str, language: str = "text") -> str:
+    """A fenced block that nothing in `text` can close."""
+    fence = "`" * max(_longest_backtick_run(text) + 1, 3)
+    return "\n".join((fence + language, *map(printable, text.splitlines()), fence))
+
+
 def markdown_cell(markdown: str) -> str:
     """Makes what `markdown_prose` and `markdown_code` gave fit for a table, where even a code span ends at `|`."""
     return markdown.replace("\\|", f"\\{_JOINER}|").replace("|", "\\|")

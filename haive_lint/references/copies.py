@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from haive_lint.model.note import Note, is_current
+from haive_lint.model.patterns import Pattern
 from haive_lint.model.reference import Reference
 from haive_lint.model.text import Span, Value
 from haive_lint.references.context import Context
+from haive_lint.syntax.generated import generated_from
 from haive_lint.syntax.markdown import within
 
 _USUAL_SOURCES = ("AGENTS.md", "CLAUDE.md")
@@ -47,6 +49,15 @@ def in_every_copy(reference: Reference, note: Note, context: Context) -> Iterato
 
 def is_generated(span: Span, note: Note, context: Context) -> bool:
     return within(context.store.documents[note.path].generated, span.start)
+
+
+def repeated_text(note: Note, context: Context) -> tuple[Span, ...]:
+    """A generated block repeats other notes, and would be found beside each. A whole file may be the only copy."""
+    generated = context.store.documents[note.path].generated
+    if generated and generated[0] == Span(0, len(text := context.text(note.path))) and not note.generated_from:
+        source = generated_from(text, generated[0])
+        return generated if source and any(map(Pattern(source.rstrip("/")).covers, context.store.documents)) else ()
+    return generated
 
 
 def _copies(context: Context) -> dict[str, list[Note]]:

@@ -10,6 +10,7 @@ from haive_lint.model.note import Note
 from haive_lint.model.reference import Reference
 from haive_lint.references.context import Context
 from haive_lint.references.dating.versions import Origin
+from haive_lint.references.evidence.placing import recorded_searches
 from haive_lint.references.kind import Claim, Kind, Match
 from haive_lint.repo.cache import Table
 from haive_lint.repo.commits import Commit
@@ -50,8 +51,9 @@ class Lookups:
 
     def claims(self, note: Note) -> list[Claim[Any]]:
         if id(note) not in self._claims:
+            references = (*note.references, *recorded_searches(note, self._context))
             # The note is kept too, so that no other takes its id.
-            self._claims[id(note)] = note, [claim for each in note.references if (claim := self.claim(each, note))]
+            self._claims[id(note)] = note, [claim for each in references if (claim := self.claim(each, note))]
         return self._claims[id(note)][1]
 
     def now(self, claim: Claim[Any]) -> Outcome:

@@ -1,6 +1,7 @@
 """The contents of files by their blobs, and the facts that are derived from them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from haive_lint.repo.git import OBJECTS_AT_ONCE
@@ -78,6 +79,26 @@ class Blobs:
             self._facts[inputs] = self._derived(derive, path, blob, arguments) if blob else None
         fact: T | None = self._facts[inputs]
         return fact
+
+    def facts_of_all(self, derive: Callable[[bytes, str], T], blobs: Mapping[str, str], argument: str) -> dict[str, T]:
+        """Return, by path, each true `derive(content, argument)` of some files. They share one entry of the cache."""
+
+        def compute() -> dict[str, T]:
+            facts = ((path, derive(self.read(blob) or b"", argument)) for path, blob in blobs.items())
+            return {path: fact for path, fact in facts if fact}
+
+        if self._cache is None or not blobs:
+            return compute()
+        table = self._cache.table(
+            f"facts-{derive.__name__}", GenericAlias(dict, (str, derive.__annotations__["return"]))
+        )
+        inputs = "\0".join((argument, *blobs, *map(self.fingerprint, blobs.values())))
+        facts: dict[str, T] | None = table.find(key := blob_id(inputs.encode(errors="surrogatepass")))
+        if facts is None:
+            facts = compute()
+            if self.absent.isdisjoint(blobs.values()):
+                table.put(key, facts)
+        return facts
 
     def _derived(self, derive: Callable[..., T], path: str, blob: str, arguments: tuple[object, ...]) -> T | None:
         def compute() -> T | None:

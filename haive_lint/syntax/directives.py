@@ -24,6 +24,11 @@ def without_directives(text: str, *, keep_reviews: bool = False) -> str:
     return _DIRECTIVE.sub(lambda match: match[0] if keep_reviews and match["timestamp"] is not None else "", text)
 
 
+def blank_directives(text: str) -> str:
+    """Return the text with spaces for our comments, so that every position stays."""
+    return _DIRECTIVE.sub(lambda match: " " * len(match[0]), text)
+
+
 def review_comment(timestamp: str) -> str:
     return f"<!-- haive-lint: reviewed {timestamp} -->"
 

@@ -15,7 +15,7 @@ MOST_LINES = 30
 _HEADING_IMPORT_OR_RULE = regex(r"#++ .*+|@\S++\s*+|[\s*_=-]*+")
 
 
-def cut_passages(prose: Prose, lines: Lines, span: Span) -> Iterator[Passage]:
+def cut_passages(prose: Prose, lines: Lines, span: Span, at_every_heading: bool = False) -> Iterator[Passage]:
     """The passages of a part of a file. Together they hold each of its lines that is not blank."""
     source = span.of(prose.text)
     if not source.strip():
@@ -25,7 +25,8 @@ def cut_passages(prose: Prose, lines: Lines, span: Span) -> Iterator[Passage]:
     private = list(find_private(prose.text, span.start, prose))
     public = (each for each in prose.headings if not any(each.span.overlaps(block) for block in private))
     headings = {lines.position(each.span.start).line: each for each in public if span.holds(each.span.start)}
-    starts = [first] if last - first < MOST_LINES else _first_lines(prose, lines, range(first, last + 1), headings)
+    is_whole = last - first < MOST_LINES and not at_every_heading
+    starts = [first] if is_whole else _first_lines(prose, lines, range(first, last + 1), headings)
     above: list[Heading] = []
     for start, following in pairwise([*starts, last + 1]):
         filled = [line for line in range(start, following) if lines.span(line).of(prose.text).strip()]

@@ -6,7 +6,19 @@ from collections.abc import Collection, Iterable, Iterator
 
 from haive_lint.repo.paths import PathIndex, name_key
 from haive_lint.trees.present import SnapshotFiles
-from haive_lint.trees.tree import FILE, HOLDER, NAME, NOTES, PATHS, WORD, Question, Tree, function_named, words_of
+from haive_lint.trees.tree import (
+    BELOW,
+    FILE,
+    HOLDER,
+    NAME,
+    NOTES,
+    PATHS,
+    WORD,
+    Question,
+    Tree,
+    function_named,
+    words_of,
+)
 
 Readers = dict[Question, list[bytes]]
 """Questions, each with the keys of the lookups that asked it."""
@@ -59,6 +71,7 @@ class Reads:
         words = {each.partition(":")[2].encode() for each in watched if each.startswith((WORD, HOLDER))}
         for path in sorted(paths):
             triggers = {FILE + path, *(trigger for trigger, is_picked in pickers if is_picked(path))}
+            triggers.update(BELOW + "/".join(path.split("/")[:depth]) for depth in range(path.count("/") + 2))
             if not (one.blob(path) and other.blob(path)):
                 triggers.update(NAME + name_key(name) for name in ("", *path.split("/")))
             if one.is_searched(path):

@@ -41,6 +41,9 @@ class CommitFiles:
     def is_searched(self, path: str) -> bool:
         return True
 
+    def is_tracked(self, path: str) -> bool:
+        return True
+
     def holders(self, words: Sequence[str]) -> Iterable[str]:
         if isinstance(self._searched, PastWords):
             return self._searched.holders(words, self._commit)

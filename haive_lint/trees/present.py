@@ -46,6 +46,10 @@ class SnapshotFiles:
     def is_searched(self, path: str) -> bool:
         return is_code(path) and path not in self._not_code
 
+    def is_tracked(self, path: str) -> bool:
+        """Without git, every file counts."""
+        return path not in self.snapshot.listing.untracked
+
     @contextmanager
     def postponing_searches(self) -> Iterator[None]:
         """Meanwhile a search for new words finds nothing. The next real search covers them all in one pass."""

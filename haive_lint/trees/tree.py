@@ -14,6 +14,7 @@ from haive_lint.model.patterns import Pattern, last_name
 from haive_lint.repo.blobs import Blobs
 from haive_lint.repo.paths import PathIndex, name_key
 from haive_lint.repo.snapshot import PathKind
+from haive_lint.symbols.searches import matches_in
 from haive_lint.symbols.words import words_in
 
 if TYPE_CHECKING:
@@ -26,10 +27,12 @@ Question = tuple[str, str, tuple[str, ...], tuple[Any, ...]]
 
 The trigger says which changes are worth asking the question again for. It is one of the prefixes below, and a subject.
 """
-NAME, FILE, WORD, HOLDER, PATHS, NOTES = "name:", "file:", "word:", "holder:", "paths:", "notes:"
-"""A file or folder with a `name_key` comes or goes; a file changes; a file gains or loses a word; a file that has or
-had a word changes; a file that a predicate picks changes; a note changes.
+NAME, FILE, BELOW, PATHS, NOTES = "name:", "file:", "below:", "paths:", "notes:"
+"""A file or folder with a `name_key` comes or goes; a file changes; a file at or below a path changes; a file that a
+predicate picks changes; a note changes.
 """
+WORD, HOLDER = "word:", "holder:"
+"""A file gains or loses a word; a file that has or had a word changes."""
 
 
 class Files(Protocol):
@@ -47,6 +50,8 @@ class Files(Protocol):
 
     def is_searched(self, path: str) -> bool: ...
 
+    def is_tracked(self, path: str) -> bool: ...
+
     def holders(self, words: Sequence[str]) -> Iterable[str]: ...
 
 
@@ -63,6 +68,7 @@ class Tree:
         self._paths = paths
         self._store = store
         self._is_partial = is_partial
+        self._covered: dict[str, dict[str, str]] = {}
         self._collected: dict[tuple[object, object], dict[str | None, dict[str, Any]]] = {}
 
     def answer(self, question: Question) -> object:
@@ -190,6 +196,20 @@ class Tree:
         self.reads.update(_about_words(path, words))
         return self._has_words(path, words)
 
+    def tracked(self, glob: str) -> list[str]:
+        """Return the tracked files that a path, a folder or a glob covers. Symlinks are not followed."""
+        self._record(BELOW + _top_of(glob), "tracked", glob)
+        return list(self._tracked(glob))
+
+    def texts_matching(self, glob: str, pattern: str) -> dict[str, list[str]]:
+        """Return, by path, what a pattern matches in the `tracked` files."""
+        self._record(BELOW + _top_of(glob), "texts_matching", glob, pattern)
+        return {path: [text for _, text in found] for path, found in self.lines_matching(glob, pattern).items()}
+
+    def lines_matching(self, glob: str, pattern: str) -> dict[str, list[tuple[int, str]]]:
+        """Return the same with the numbers of the lines, for a message. No verdict may rest on it."""
+        return self._files.blobs.facts_of_all(matches_in, self._tracked(glob), pattern)
+
     def notes(self) -> "Store | None":
         """Return the notes. An earlier commit's are not read, so it has none."""
         self._record(NOTES, "notes")
@@ -215,6 +235,15 @@ class Tree:
         if self._is_partial:
             return (path for path in self._paths.files if is_wanted(path) and self._has_words(path, words))
         return filter(is_wanted, self._files.holders(words) if words else ())
+
+    def _tracked(self, glob: str) -> dict[str, str]:
+        if glob not in self._covered:
+            files, covers, links = self._files, Pattern(glob).covers, self._files.links()
+            paths = (path for path in (glob, *self._paths.under(_top_of(glob))) if covers(path) and path not in links)
+            self._covered[glob] = {
+                path: blob for path in paths if (blob := files.blob(path)) and files.is_tracked(path)
+            }
+        return self._covered[glob]
 
     def _is_there(self, path: str) -> bool:
         return bool(self._files.blob(path)) or self._files.kind(path) == "folder"
@@ -248,3 +277,8 @@ def words_of(content: bytes | None) -> frozenset[bytes]:
 
 def _about_words(path: str, words: Sequence[str]) -> list[Question]:
     return [(WORD + word, "has_words", (), (path, *words)) for word in words]
+
+
+def _top_of(glob: str) -> str:
+    pattern = Pattern(glob)
+    return glob if pattern.is_literal else pattern.folder[:-1]

@@ -111,6 +111,7 @@ class _Reader:
             id=node_id.text,
             kind=words_of(kind),
             span=node_id.span,
+            source=node.span,
             key=f"{self.graph_id.text if self.graph_id else self.path} {node_id.text}",
             store=self.path,
             title=words_of(data.get("name")),

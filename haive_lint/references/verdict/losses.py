@@ -20,7 +20,7 @@ from haive_lint.references.lookups import Lookups
 from haive_lint.references.paths.anchors import ANCHOR_RULES
 from haive_lint.references.verdict.origins import before_it_was_written, likely_origins, may_have_been_true
 
-_NOT_IN_PROSE = ("anchor", "sensor", "related", "wiki")
+_NOT_IN_PROSE = ("anchor", "sensor", "related", "wiki", "evidence")
 
 
 def false_claims(note: Note, context: Context, rule: str) -> Iterator[Claim[Any]]:
@@ -45,7 +45,8 @@ def loss_of(reference: Reference, note: Note, context: Context) -> Loss[Any] | S
 
 def loss_at(span: Span, note: Note, context: Context) -> Loss[Any] | None:
     """Return the loss behind a problem. Of several on the same words, one that can be followed is preferred."""
-    return min(context.shared(_Losses).found[note.path, span], key=lambda each: each.kind.follow is None, default=None)
+    found = (each for each in context.shared(_Losses).found[note.path, span] if each.reference.form != "evidence")
+    return min(found, key=lambda each: each.kind.follow is None, default=None)
 
 
 def broken_anchors(note: Note, context: Context) -> list[Value]:
