@@ -27,11 +27,13 @@ _FIXES_NEED = (
 
 def report_staleness(project: Project, job: Job, git: Git) -> Result:
     head = require_commit(git, "HEAD")
-    report = build_report(project, run_check(project, Request(fail_on=job.inputs.fail_on)))
+    report = build_report(
+        project, run_check(project, Request(fail_on=job.inputs.fail_on)), f"{job.server_url}/{job.repository}"
+    )
     result, withheld = publishable(report.result), _withheld(report.result)
 
     def markdown(limit: int) -> str:
-        return as_markdown.render(report, limit - _WITHHELD_BYTES, job.files_url(head)) + withheld
+        return as_markdown.render(report, limit - _WITHHELD_BYTES) + withheld
 
     summary = markdown(SUMMARY_BYTES)
     job.add_summary(summary)

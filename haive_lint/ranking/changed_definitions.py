@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from haive_lint.model.note import Note, Passage
-from haive_lint.ranking.passages import commits_after, mentions_in, paths_named, speaks_of_today
+from haive_lint.ranking.passages import commits_after, mentions_in, paths_named
 from haive_lint.references.context import Context
+from haive_lint.references.evidence.sections import Section, sections_of
+from haive_lint.references.evidence.standing import last_reviewed, standing_of
 from haive_lint.references.paths.anchors import anchored_files
-from haive_lint.references.reviews.last_review import last_review_of
 from haive_lint.repo.commits import Commit
 from haive_lint.symbols.declarations import seems_to_declare
 from haive_lint.symbols.languages import language_of
@@ -27,17 +28,19 @@ class Changed(NamedTuple):
     path: str
 
 
-def changed_definitions(note: Note, context: Context) -> Iterator[tuple[Passage, list[Changed]]]:
+def changed_definitions(note: Note, context: Context) -> Iterator[tuple[Section, list[Changed]]]:
     """Yield each passage that has any, with them. History must be available."""
     history = context.history
-    for passage in note.passages if speaks_of_today(note, context) else ():
+    for section in sections_of(note, context):
+        # Recorded evidence says more than a changed definition does.
+        is_watched = standing_of(section, context).state in ("backed", "changed")
         found = {}
-        for name, path in _definitions_named(passage, note, context):
-            old = history.blob(last_review_of(passage, note, context), path)
+        for name, path in () if is_watched else _definitions_named(section.passage, note, context):
+            old = history.blob(last_reviewed(section, context), path)
             if name not in found and _differs(name, path, old, history.current_blob(path), context):
                 found[name] = Changed(name, path)
         if found:
-            yield passage, list(found.values())
+            yield section, list(found.values())
 
 
 def commits_behind(changed: Changed, review: Commit, context: Context) -> list[Commit]:

@@ -3,25 +3,36 @@
 from bisect import bisect_left
 from itertools import takewhile
 from operator import attrgetter
+from typing import Any
 
-from haive_lint.model.note import Note, Passage, is_current
+from haive_lint.model.note import Note, Passage
 from haive_lint.model.reference import Reference
 from haive_lint.references.context import Context
-from haive_lint.references.copies import copies_of
+from haive_lint.references.kind import Claim
+from haive_lint.references.lookups import Lookups
 from haive_lint.references.paths.places import places_of
 from haive_lint.repo.commits import Commit
+from haive_lint.symbols.languages import ending_of
+from haive_lint.symbols.words import has_name, is_code, parts_of
 
 _START = attrgetter("value.span.start")
-
-
-def speaks_of_today(note: Note, context: Context) -> bool:
-    """Tell whether a note's passages speak of today's code. Of a text that is kept in several files, one copy does."""
-    return is_current(note) and bool(note.passages) and copies_of(note, context)[0].path == note.path
 
 
 def mentions_in(passage: Passage, note: Note) -> tuple[Reference, ...]:
     start, end = (bisect_left(note.mentions, at, key=_START) for at in (passage.span.start, passage.span.end))
     return note.mentions[start:end]
+
+
+def is_nowhere(claim: Claim[Any], context: Context) -> bool:
+    """Tell whether the repository has no trace of a name or a path, even in a test, a string or `.gitignore`."""
+    outcome, text = context.shared(Lookups).now(claim), claim.value.text
+    if not outcome.is_false or " " in text or any(match.path for match in outcome.matches):
+        return False
+    if claim.reference.kind != "path":
+        return True
+    # Without an ending, words with a slash are as often a route or a choice, such as `Linux/macOS`.
+    is_a_path = (ending_of(text) or text.endswith("/")) and not context.snapshot.is_ignored(claim.note.from_root(text))
+    return bool(is_a_path) and not any(context.tree.search(is_code, has_name, parts_of(text), text))
 
 
 def commits_after(review: Commit, path: str, context: Context) -> list[Commit]:

@@ -13,8 +13,10 @@ from haive_lint.model.regexes import regex
 from haive_lint.model.wording import counted, first_few
 from haive_lint.ranking import weights
 from haive_lint.ranking.changed_definitions import Changed, commits_behind
-from haive_lint.ranking.passages import commits_after, mentions_in, paths_named
+from haive_lint.ranking.passages import commits_after, is_nowhere, mentions_in, paths_named
 from haive_lint.references.context import Context
+from haive_lint.references.evidence.drift import changing_commit
+from haive_lint.references.evidence.placing import Statement
 from haive_lint.references.lookups import Lookups
 from haive_lint.repo.commits import Commit
 from haive_lint.symbols.roles import is_peripheral
@@ -46,15 +48,15 @@ def sign_of_definitions(changed: Sequence[Changed], review: Commit, context: Con
     return Sign(weights.CHANGED_DEFINITIONS * log2(1 + len(changed)), reason, commits_behind(first, review, context))
 
 
-def urgency(passage: Passage, note: Note, signs: Sequence[Sign], age: float, has_faults: bool) -> float:
-    """Return how likely a passage is to mislead. `age` is a multiple of `decay-days`. A fault seldom comes alone."""
-    # The more of the code a passage names, the more of it can be wrong.
-    references = len({each.value.text for each in mentions_in(passage, note)})
-    score = fsum(sign.weight for sign in signs) + weights.REFERENCES * log2(1 + references)
-    score += weights.AGE * log2(1 + age) + weights.FAULT_IN_ITS_FILE * has_faults
-    if note.always_loaded:
-        return score
-    return score * (weights.IN_A_FOLDER if note.kind == "instructions" else weights.READ_ON_DEMAND)
+def sign_of_evidence(statement: Statement, message: str, context: Context) -> Sign:
+    commits = (changing_commit(each, context) for each in statement.entry.evidence)
+    return Sign(weights.CHANGED_EVIDENCE, message, [each for each in commits if each and each.id])
+
+
+def urgency(note: Note, signs: Sequence[Sign], has_faults: bool) -> float:
+    """Return how likely a passage of a note is to mislead. A fault seldom comes alone."""
+    score = fsum(sign.weight for sign in signs) + weights.FAULT_IN_ITS_FILE * has_faults
+    return score if note.always_loaded or note.kind == "instructions" else score * weights.READ_ON_DEMAND
 
 
 def _members(paths: Sequence[str], files: Sequence[str], review: Commit, context: Context) -> Sign | None:
@@ -109,7 +111,7 @@ def _unknown(passage: Passage, note: Note, context: Context) -> Sign | None:
     mentions = (each for each in mentions_in(passage, note) if each.kind in ("path", "symbol"))
     lookups = context.shared(Lookups)
     claims = filter(None, (lookups.claim(each, note) for each in mentions if _IS_TELLING.search(each.value.text)))
-    names = list(dict.fromkeys(claim.value.text for claim in claims if lookups.now(claim).is_false))
+    names = list(dict.fromkeys(claim.value.text for claim in claims if is_nowhere(claim, context)))
     reason = f"it names {_some(names)}, which the repository does not have"
     return Sign(weights.UNKNOWN_NAMES * log1p(len(names)), reason, ()) if names else None
 

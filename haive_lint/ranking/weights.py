@@ -43,12 +43,10 @@ TIE_BESIDE_A_CHANGE = 0.02
 BUSY_FILE_PENALTY = 10
 
 # A passage in the queue: the signs that it has fallen behind, and what it keeps if an agent seldom reads it.
+CHANGED_EVIDENCE = 10
 CHANGED_DEFINITIONS = 1.7
 CHANGED_MEMBERS = 0.6
 CHANGED_FILES = 0.6
 UNKNOWN_NAMES = 2.0
-REFERENCES = 0.15
-AGE = 0.2
 FAULT_IN_ITS_FILE = 1.0
-IN_A_FOLDER = 0.85
 READ_ON_DEMAND = 0.7

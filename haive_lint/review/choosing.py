@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 from hashlib import sha256
 from itertools import groupby, islice
 
@@ -83,9 +82,7 @@ def _words_at(base: Snapshot, path: str) -> str:
 
 
 def _score(section: Section, context: Context) -> float:
-    note, passage = section.note, section.passage
-    if not context.history.available or note.source:
-        return urgency(passage, note, (), 0, has_faults=False)
-    written = last_reviewed(section, context)
-    age = max(context.now.timestamp() - written.time, 0) / timedelta(days=context.config.decay_days).total_seconds()
-    return urgency(passage, note, signs_of(passage, note, written, context), age, has_faults=False)
+    note = section.note
+    has_history = context.history.available and not note.source
+    signs = signs_of(section.passage, note, last_reviewed(section, context), context) if has_history else ()
+    return urgency(note, signs, has_faults=False)

@@ -9,6 +9,7 @@ from haive_lint.engine.evaluation import Hit
 from haive_lint.engine.privacy import public_message
 from haive_lint.model.patterns import is_glob, last_name
 from haive_lint.model.wording import counted, first_few, shortened
+from haive_lint.ranking.passages import is_nowhere
 from haive_lint.references.context import Context
 from haive_lint.references.evidence.placing import Statement
 from haive_lint.references.evidence.results import is_note_in
@@ -46,7 +47,11 @@ def facts_about(section: Section, hits: Sequence[Hit], context: Context) -> list
 def _told(hit: Hit) -> str:
     problem = hit.problem
     doubt = problem.doubt and f"it may be meant so, as {problem.doubt}"
-    parts = (problem.message, *(f"`{each.value}`: {each.evidence}" for each in problem.suggestions[:1]), doubt)
+    parts = (
+        problem.message,
+        *(f"it may now be `{each.value}` ({each.evidence})" for each in problem.suggestions[:1]),
+        doubt,
+    )
     message = public_message(hit, "; ".join(filter(None, parts)))
     return message and f"haive-lint finds: {message}."
 
@@ -74,15 +79,10 @@ def _lookups(section: Section, found_at_fault: set[str], context: Context) -> It
 
 
 def _is_missing(claim: Claim[Any], context: Context) -> bool:
-    """A plain word that no code has is seldom a claim, and nor is a file that git ignores."""
-    text, kind = claim.value.text, claim.reference.kind
-    if kind in ("dependency", "list", "count", "version", "constant") or " " in text:
-        return False
-    is_plain = kind in ("symbol", "path") and len(subwords(text)) < 2
-    is_false = context.shared(Lookups).now(claim).is_false
-    return (
-        is_false and not is_plain and not (kind == "path" and context.snapshot.is_ignored(claim.note.from_root(text)))
-    )
+    """A plain word that no code has is seldom a claim."""
+    kind = claim.reference.kind
+    is_plain = kind == "dependency" or (kind in ("symbol", "path") and len(subwords(claim.value.text)) < 2)
+    return not is_plain and is_nowhere(claim, context)
 
 
 def _left_out(claim: Claim[Any], context: Context) -> str:
@@ -123,7 +123,7 @@ def _defining_line(claim: Claim[Any], context: Context) -> str:
     definers = context.tree.search(is_source, seems_to_declare, (word,), word) if may_be_defined else ()
     holders = (each.path for each in matches if each.proves or (each.path and is_telling))
     for path in (*(path for path, _ in islice(definers, 1)), *holders):
-        if context.files.is_tracked(path) and not is_note_in(context.store, path):
+        if context.files.is_tracked(path) and not (path in context.store.documents or is_note_in(context.store, path)):
             text = context.sources.text(context.history.current_blob(path)) or ""
             lines = [(at, line) for at, line in enumerate(text.split("\n"), 1) if has_word(line, word)]
             declaring = (each for each in lines if seems_to_declare(path, each[1].encode(), word))

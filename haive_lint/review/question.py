@@ -17,13 +17,11 @@ from haive_lint.references.copies import copies_of
 from haive_lint.references.evidence.sections import Section
 from haive_lint.review.choosing import borne_on, ids_of, is_due, most_urgent
 from haive_lint.review.facts import facts_about
+from haive_lint.rules import PROVE_A_STATEMENT_WRONG
 from haive_lint.workspace.project import Project
 from haive_lint.workspace.workspace import StrPath
 
-_ABOUT_STATEMENTS = (
-    *("anchor-drift", "anchor-path", "anchor-symbol", "broken-link", "dead-reference", "passage-drift"),
-    *("stale-fact", "stale-list", "unknown-reference"),
-)
+_ABOUT_STATEMENTS = (*PROVE_A_STATEMENT_WRONG, "anchor-drift", "passage-drift")
 
 
 class Asked(Struct, frozen=True):

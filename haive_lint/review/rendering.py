@@ -14,10 +14,14 @@ from haive_lint.syntax.passages import line_range
 VERSION = 1
 BY_COMMAND = """\
 Pipe it to `haive-lint review --answer -`, or save it outside the repository and give that file for `-`. That makes the
-corrections and records the evidence. If it refuses a statement, run `haive-lint review` again for the passage's id,
-and answer as the reason says."""
+corrections and records the evidence; with `--diff` it only shows them. Each statement is accepted or refused by itself.
+After a refusal, run `haive-lint review` again, and answer what it still asks as the reason says."""
 BY_TOOL = "Give its `passages` to the tool `answer`, which makes the corrections and records the evidence."
 BY_REPLY = "Reply with that object, and nothing else."
+IN_A_COPY = (
+    f"{BY_REPLY} You are in a copy that lacks agents' configs, `.env`, symlinks and untracked files, so what is said of "
+    "those is `unknown`."
+)
 """How the answer is to be handed in."""
 
 _LONGEST_SHOWN = 80
@@ -49,10 +53,10 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
         where = f" ({refusal.path}:{refusal.line})" if refusal.path else ""
         quote = f', "{shortened(refusal.quote, _LONGEST_SHOWN)}"' if refusal.quote else ""
         yield printable(f"refused {shortened(refusal.id, _LONGEST_SHOWN)}{where}{quote}: {refusal.reason}")
-    yield from map(printable, outcome.remarks)
+    yield from map(printable, dict.fromkeys(outcome.remarks))
     counts = f"{len(outcome.corrected):,} corrected, {outcome.confirmed:,} confirmed, {outcome.unknown:,} left unknown"
     refused = f", {len(outcome.refused):,} refused" if outcome.refused else ""
-    yield f"Reviewed {counted(outcome.passages, 'passage')}: {counts}{refused}."
+    yield f"Reviewed {counted(outcome.passages, 'passage')}{' in full' if refused else ''}: {counts}{refused}."
 
 
 def _instructions(handing_in: str) -> str:

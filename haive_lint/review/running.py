@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from haive_lint.errors import UsageError
 from haive_lint.model.tokens import estimate_tokens
+from haive_lint.references.evidence.recording import first_time_remarks
 from haive_lint.repo.writing import write_changes, writing_lock
 from haive_lint.review.answers import passages_in
 from haive_lint.review.choosing import ids_of, is_due
@@ -17,7 +18,7 @@ from haive_lint.review.copy import copy_for_a_reader
 from haive_lint.review.outcome import Outcome, Refusal
 from haive_lint.review.question import Asked, Question, with_facts
 from haive_lint.review.readers import Reader, answer_from
-from haive_lint.review.rendering import BY_REPLY, as_json, as_markdown
+from haive_lint.review.rendering import BY_REPLY, IN_A_COPY, as_json, as_markdown
 from haive_lint.review.settling import settle
 from haive_lint.workspace.project import Project
 
@@ -39,7 +40,7 @@ def hand_in(project: Project, passages: Sequence[Any]) -> Outcome:
     with writing_lock(project.root, project.git):
         outcome, changes = settle(project, passages)
         write_changes(project.root, changes)
-    return outcome
+    return outcome + Outcome(remarks=tuple(first_time_remarks(changes)))
 
 
 def read_in_batches(project: Project, passages: Sequence[Asked], reading: Reading) -> Iterator[tuple[int, Outcome]]:
@@ -69,7 +70,9 @@ def _batches(passages: Sequence[Asked]) -> Iterator[list[Asked]]:
 
 
 def _asked_once(project: Project, batch: list[Asked], reading: Reading, folder: Path) -> Outcome:
-    question = (as_json if reading.format == "json" else as_markdown)(Question(batch, 0), BY_REPLY)
+    question = (as_json if reading.format == "json" else as_markdown)(
+        Question(batch, 0), IN_A_COPY if reading.in_a_copy else BY_REPLY
+    )
     answer = answer_from(reading.reader, question, folder, reading.seconds, reading.environment)
     try:
         passages, fault = passages_in(answer), "it was not answered"

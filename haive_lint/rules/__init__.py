@@ -8,6 +8,11 @@ from haive_lint.model.note import Note, is_live
 from haive_lint.model.problem import Problem, Severity, Skip
 from haive_lint.references.context import Change, Context
 
+PROVE_A_STATEMENT_WRONG = (
+    *("anchor-path", "anchor-symbol", "broken-link", "dead-reference"),
+    *("stale-fact", "stale-list", "unknown-reference"),
+)
+
 
 class Example(Struct, frozen=True, kw_only=True):
     """A small repository's story. Each step maps paths to their text, or to None to delete them."""

@@ -3,8 +3,10 @@
 import base64
 import hashlib
 import re
+from functools import partial
 from math import inf
 from pathlib import Path
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -13,8 +15,18 @@ from haive_lint.model.wording import counted
 from haive_lint.output.escaping import printable, shortened
 from haive_lint.output.phrases import advice
 from haive_lint.staleness.gaps import RECENT_COMMITS
-from haive_lint.staleness.model import STATES, Report
-from haive_lint.staleness.rendering import MOST_FINDINGS_OF_A_NOTE, headline, place_of, queue_lead, remarks
+from haive_lint.staleness.model import STATES, Entry, Report
+from haive_lint.staleness.rendering import (
+    COVERAGE,
+    MOST_FINDINGS_OF_A_NOTE,
+    commit_address,
+    coverage_rows,
+    files_address,
+    headline,
+    place_of,
+    queue_lead,
+    remarks,
+)
 from haive_lint.version import __version__
 
 _FOLDER = Path(__file__).with_name("page")
@@ -48,6 +60,10 @@ def render(report: Report) -> str:
         rows=rows[:_MOST_ROWS],
         ranks=ranks,
         advice=advice,
+        coverage=list(coverage_rows(report)),
+        coverage_labels=COVERAGE,
+        commit_address=partial(commit_address, report=report),
+        address_of=partial(_address_of, report=report),
         place_of=place_of,
         most_findings=MOST_FINDINGS_OF_A_NOTE,
         recent_commits=RECENT_COMMITS,
@@ -56,6 +72,12 @@ def render(report: Report) -> str:
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _address_of(entry: Entry, report: Report) -> Markup:
+    lines = f"#L{entry.excerpt.line}-L{entry.excerpt.end_line}" if entry.excerpt else ""
+    path = quote(report.result.prefix + entry.path, errors="replace")
+    return Markup.escape(files_address(report) and f"{files_address(report)}{path}?plain=1{lines}")
 
 
 def _harmless(value: object) -> object:

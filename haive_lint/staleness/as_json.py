@@ -1,5 +1,7 @@
 """The staleness report as JSON. Its keys are a public contract."""
 
+from msgspec.structs import asdict
+
 from haive_lint.output.escaping import json_text
 from haive_lint.output.json import VERSION, finding_data
 from haive_lint.staleness.model import Entry, Report
@@ -15,6 +17,8 @@ def render(report: Report) -> str:
         "summary": {"notes": len(report.notes), **{str(state): report.count(state) for state in report.states}},
         "broken": [{**_note(entry), "findings": _findings(entry)} for entry in report.broken],
         "queue": [{**_note(entry), **_review(entry)} for entry in report.queue],
+        "waiting": [{**_note(entry), **_review(entry)} for entry in report.waiting],
+        "passages": {"always_loaded": asdict(report.always_loaded), "all": asdict(report.passages)},
         "ages": {tally.label.replace("–", "-"): tally.notes for tally in report.ages},
         "statuses": {tally.label: tally.notes for tally in report.statuses},
         "uncovered": [{"folder": gap.folder, "commits": gap.commits, "owners": gap.owners} for gap in report.gaps],

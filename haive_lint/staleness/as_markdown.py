@@ -7,23 +7,35 @@ from haive_lint.output.markdown import SUMMARY_BYTES, brief_prose, bullets, file
 from haive_lint.output.phrases import advice
 from haive_lint.staleness.gaps import RECENT_COMMITS
 from haive_lint.staleness.model import Entry, Report, Tally
-from haive_lint.staleness.rendering import MOST_FINDINGS_OF_A_NOTE, headline, queue_lead, remarks
+from haive_lint.staleness.rendering import (
+    COVERAGE,
+    MOST_FINDINGS_OF_A_NOTE,
+    commit_address,
+    coverage_rows,
+    files_address,
+    headline,
+    queue_lead,
+    remarks,
+)
 
 _LONGEST_NAME = 100
 _LONGEST_COMMAND = 400
 _LONGEST_GIST = 300
 _BAR_WIDTH = 20
 _MOST_BARS = 10
-_LEAST_ROOM_FOR_BROKEN = 300
+_LEAST_ROOM = 300
 
 
-def render(report: Report, limit: int = SUMMARY_BYTES, files_url: str = "") -> str:
-    """At most `limit` bytes, which lose the mildest broken notes first. With `files_url`, each note is a link."""
-    opening, closing = _opening(report), ""
-    for section in (_queue(report, files_url), _charts(report), _gaps(report), _remarks(report)):
-        if _size(opening + closing + section) + _LEAST_ROOM_FOR_BROKEN <= limit:
+def render(report: Report, limit: int = SUMMARY_BYTES) -> str:
+    """At most `limit` bytes, which lose the last waiting rows first, and then the mildest broken notes."""
+    opening, queue, closing = _opening(report) + _coverage(report), "", ""
+    if _size(opening + (section := _queue(report))) + _LEAST_ROOM <= limit:
+        queue = section
+    for section in (_charts(report), _gaps(report), _remarks(report)):
+        if _size(opening + queue + closing + section) + _LEAST_ROOM <= limit:
             closing += section
-    return opening + _broken(report, files_url, limit - _size(opening + closing)) + closing
+    opening += _broken(report, limit - _size(opening + queue + closing)) + queue
+    return opening + _waiting(report, limit - _size(opening + closing)) + closing
 
 
 def _size(text: str) -> int:
@@ -37,9 +49,9 @@ def _opening(report: Report) -> str:
     return f"{opening}\n{_head(*map(str.title, report.states))}{_row(*counts)}" if report.notes else opening
 
 
-def _broken(report: Report, files_url: str, room: int) -> str:
+def _broken(report: Report, room: int) -> str:
     head = "\n### Broken\n\n"
-    items = ["\n  - ".join(_faults(entry, _name(entry, report, files_url))) for entry in report.broken]
+    items = ["\n  - ".join(_faults(entry, _name(entry, report))) for entry in report.broken]
     return head + bullets(items, room - _size(head)) if items else ""
 
 
@@ -54,17 +66,44 @@ def _faults(entry: Entry, name: str) -> Iterator[str]:
         yield f"and {rest:,} more"
 
 
-def _queue(report: Report, files_url: str) -> str:
+def _queue(report: Report) -> str:
     rows = []
     for rank, entry in enumerate(report.queue, 1):
         assert entry.review and entry.excerpt
-        why = "<br>".join(map(brief_prose, (*entry.review.reasons, *entry.review.commits)))
-        what = f"{_name(entry, report, files_url)}<br>{brief_prose(gist(entry.excerpt.text, _LONGEST_GIST))}"
+        why = "<br>".join(
+            (*map(brief_prose, entry.review.reasons), *(_commit(each, report) for each in entry.review.commits))
+        )
+        what = f"{_name(entry, report)}<br>{brief_prose(gist(entry.excerpt.text, _LONGEST_GIST))}"
         command = markdown_code(shortened(entry.review.command, _LONGEST_COMMAND))
         remedy = f"{brief_prose(entry.review.advice)}{command and ':<br>'}{command}"
         rows.append(_row(str(rank), what, why, _who(entry.owners), remedy))
     head = _head("#", "Passage", "Why", "Who", "To clear it")
     return f"\n### Read these first\n\n{queue_lead(report)}\n\n{head}{''.join(rows)}" if rows else ""
+
+
+def _coverage(report: Report) -> str:
+    rows = (
+        _row(label, *(_share(getattr(each, key), each.total) for key in COVERAGE))
+        for label, each in coverage_rows(report)
+    )
+    return (table := "".join(rows)) and f"\n{_head('Passages', *map(str.capitalize, COVERAGE.values()))}{table}"
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count:,} ({count / total:.0%})" if count else "0"
+
+
+def _commit(label: str, report: Report) -> str:
+    commit, _, subject = label.partition(" ")
+    address = commit_address(label, report)
+    return f"[{commit}]({address}) {brief_prose(subject)}" if address else brief_prose(label)
+
+
+def _waiting(report: Report, room: int) -> str:
+    head = f"\n<details><summary>{len(report.waiting):,} more can wait</summary>\n\n"
+    reasons = ((entry, entry.review.reasons[0]) for entry in report.waiting if entry.review and entry.review.reasons)
+    items = [f"{_name(entry, report).replace('<br>', ', ')}: {brief_prose(reason)}" for entry, reason in reasons]
+    return f"{head}{bullets(items, room - _LEAST_ROOM)}\n</details>\n" if items and room > 2 * _LEAST_ROOM else ""
 
 
 def _charts(report: Report) -> str:
@@ -91,9 +130,9 @@ def _remarks(report: Report) -> str:
     return lines and f"\n### Not checked\n\n{lines}"
 
 
-def _name(entry: Entry, report: Report, files_url: str) -> str:
+def _name(entry: Entry, report: Report) -> str:
     lines = (entry.excerpt.line, entry.excerpt.end_line) if entry.excerpt else ()
-    link = file_link(report.result.prefix + entry.path, files_url, *lines)
+    link = file_link(report.result.prefix + entry.path, files_address(report), *lines)
     return link if entry.title == entry.id and entry.id in entry.path else f"{_short(entry.title)}<br>{link}"
 
 

@@ -13,7 +13,9 @@ from haive_lint.engine.verdict import Scope, judge
 from haive_lint.model.finding import Finding, Result
 from haive_lint.model.note import is_current
 from haive_lint.references.context import Context
+from haive_lint.repo.address import web_address
 from haive_lint.staleness.codeowners import CodeOwners
+from haive_lint.staleness.coverage import coverage_of
 from haive_lint.staleness.entries import Assessor
 from haive_lint.staleness.gaps import find_gaps
 from haive_lint.staleness.model import Entry, Report, Tally
@@ -24,8 +26,8 @@ _AGE_LIMITS = (30, 60, 90, 180, 365)
 _AGE_LABELS = ("0–30", "31–60", "61–90", "91–180", "181–365", "over 365")
 
 
-def build_report(project: Project, result: Result | None = None) -> Report:
-    """`result` is a check of the whole working tree, if the caller has one."""
+def build_report(project: Project, result: Result | None = None, address: str = "") -> Report:
+    """`result` is a check of the whole working tree, and `address` the repository's, if the caller has them."""
     result = result or run_check(project, Request())
     context, git = project.context(), project.git
     owners = CodeOwners(git.top, git.prefix) if git else CodeOwners(project.root, "")
@@ -35,6 +37,7 @@ def build_report(project: Project, result: Result | None = None) -> Report:
     judged = list(Assessor(notes, with_drift, accepted, context, owners).entries())
     entries = tuple(entry for entry, _ in judged)
     gaps = find_gaps(context, notes, owners)
+    always_loaded, passages = coverage_of((*result.findings, *accepted), context)
     return Report(
         project=project.root.name,
         now=project.now,
@@ -43,6 +46,9 @@ def build_report(project: Project, result: Result | None = None) -> Report:
         notes=entries,
         broken=tuple(sorted((entry for entry in entries if entry.findings), key=_mildness)),
         due=tuple(sorted((row for _, rows in judged for row in rows), key=_patience)),
+        always_loaded=always_loaded,
+        passages=passages,
+        address=address or (web_address(git) if git else ""),
         ages=_ages(entries),
         statuses=_statuses(entries),
         gaps=gaps,

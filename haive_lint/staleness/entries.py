@@ -12,6 +12,8 @@ from haive_lint.model.text import Lines
 from haive_lint.model.wording import counted
 from haive_lint.references.context import Context
 from haive_lint.references.copies import copies_of
+from haive_lint.references.evidence.sections import sections_of
+from haive_lint.references.evidence.standing import last_reviewed, standing_of
 from haive_lint.references.paths.anchors import ANCHOR_RULES
 from haive_lint.references.reviews.age import last_attended
 from haive_lint.references.reviews.anchor_drift import last_change
@@ -122,7 +124,7 @@ class Assessor:
         rows = [
             replace(
                 entry,
-                title=" > ".join(row.passage.headings) or entry.title,
+                title=row.title or entry.title,
                 age_days=row.age_days,
                 commits=len({commit.id for sign in row.signs for commit in sign.commits}),
                 owners=who_to_ask(note, context, self._owners, row.written),
@@ -138,7 +140,10 @@ class Assessor:
         context, history = self._context, self._context.history
         if not history.available:
             return _undated(entry), []
-        written = last_review(note, context).commit
+        readings = (
+            last_reviewed(each, context) for each in sections_of(note, context) if standing_of(each, context).read
+        )
+        written = history.graph.newest([last_review(note, context).commit, *readings]) or history.head
         entry = replace(entry, age_days=(days := days_since(written, context)))
         if days <= context.config.decay_days or not self._counts_age or is_switched_off(DECAY, note.path, context):
             return (entry if written.parents or not history.is_shallow else _undated(entry)), []

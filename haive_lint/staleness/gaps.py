@@ -7,6 +7,7 @@ from posixpath import dirname
 
 from haive_lint.model.note import Note, is_current
 from haive_lint.references.context import Context
+from haive_lint.references.lookups import Lookups
 from haive_lint.staleness.codeowners import CodeOwners
 from haive_lint.staleness.model import Gap
 from haive_lint.staleness.people import people
@@ -43,9 +44,12 @@ def find_gaps(context: Context, notes: Sequence[Note], owners: CodeOwners) -> tu
 
 
 def _files_in_scope(note: Note, context: Context) -> Iterator[str]:
-    """Those that a note names in its prose, or is loaded for."""
+    """Those that a note names, by themselves or by a folder, or is loaded for."""
     snapshot = context.snapshot
-    yield from (path for each in note.mentions if (path := note.from_root(each.value.text)) in snapshot.files)
+    lookups = context.shared(Lookups)
+    claims = (each for each in lookups.claims(note) if each.reference.kind == "path")
+    for path in {match.path for each in claims for match in lookups.now(each).matches if match.agrees and match.path}:
+        yield from snapshot.files_named(path)
     for glob in note.load_globs:
         yield from snapshot.files_named(note.from_root(glob.text))
     if note.instruction and note.base and not note.load_globs:

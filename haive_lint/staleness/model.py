@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from haive_lint.model.finding import Finding, Result
 
@@ -61,6 +62,20 @@ class Tally(Struct, frozen=True):
     notes: int
 
 
+class Coverage(Struct, frozen=True):
+    """How many of some passages are in each state."""
+
+    wrong: int = 0
+    changed: int = 0
+    backed: int = 0
+    read: int = 0
+    unreviewed: int = 0
+
+    @property
+    def total(self) -> int:
+        return sum(astuple(self))
+
+
 class Gap(Struct, frozen=True):
     """A much-changed folder that no note covers."""
 
@@ -79,6 +94,10 @@ class Report(Struct, frozen=True, kw_only=True):
     """Worst first."""
     due: tuple[Entry, ...]
     """Every note or passage with a review, most urgent first."""
+    always_loaded: Coverage
+    passages: Coverage
+    address: str
+    """Where the repository is on the web, if that is known."""
     ages: tuple[Tally, ...]
     statuses: tuple[Tally, ...]
     gaps: tuple[Gap, ...]
@@ -89,6 +108,10 @@ class Report(Struct, frozen=True, kw_only=True):
     @property
     def queue(self) -> tuple[Entry, ...]:
         return self.due[:QUEUE_LENGTH]
+
+    @property
+    def waiting(self) -> tuple[Entry, ...]:
+        return self.due[QUEUE_LENGTH:]
 
     @property
     def needs_review(self) -> bool:

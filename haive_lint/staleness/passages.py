@@ -13,14 +13,14 @@ from haive_lint.model.problem import Problem
 from haive_lint.model.text import Span
 from haive_lint.model.wording import counted
 from haive_lint.ranking.changed_definitions import changed_definitions
-from haive_lint.ranking.passages import speaks_of_today
-from haive_lint.ranking.signs import Sign, sign_of_definitions, signs_of, urgency
+from haive_lint.ranking.signs import Sign, sign_of_definitions, sign_of_evidence, signs_of, urgency
 from haive_lint.references.context import Context
-from haive_lint.references.reviews.last_review import last_review_of
+from haive_lint.references.evidence.sections import sections_of
+from haive_lint.references.evidence.standing import last_reviewed, standing_of
 from haive_lint.repo.commits import Commit
 from haive_lint.staleness.model import Excerpt, Review
 from haive_lint.syntax.directives import without_directives
-from haive_lint.syntax.passages import MOST_LINES, line_range, says_nothing
+from haive_lint.syntax.passages import MOST_LINES, line_range
 
 PASSAGE_DRIFT = "passage-drift"
 
@@ -42,23 +42,28 @@ class Dated(Struct, frozen=True):
     signs: tuple[Sign, ...]
     score: float
     is_due: bool
+    later_headings: tuple[str, ...] = ()
+    """Those of the passages that are joined to the first."""
+
+    @property
+    def title(self) -> str:
+        others = (each for each in dict.fromkeys(self.later_headings) if each not in self.passage.headings)
+        return "; ".join(filter(None, (" > ".join(self.passage.headings), *others)))
 
 
 def dated_passages(
     note: Note, findings: Sequence[Finding], has_faults: bool, ages: bool, context: Context
 ) -> list[Dated]:
     """`ages` says whether a passage comes due by its age alone. History must be available."""
-    drift, decay_days, dated = dict(drift_signs(note, findings, context)), context.config.decay_days, []
-    for passage in note.passages if speaks_of_today(note, context) else ():
-        if says_nothing(excerpt_of(note, passage, context).text):
-            continue
-        written = last_review_of(passage, note, context)
-        age_days = days_since(written, context)
-        signs = (*([drift[passage]] if passage in drift else ()), *signs_of(passage, note, written, context))
-        score = _SCALE * urgency(passage, note, signs, age_days / decay_days, has_faults)
+    drift, dated = list(drift_signs(note, findings, context)), []
+    for section in sections_of(note, context):
+        passage, written = section.passage, last_reviewed(section, context)
+        age_days, drifts = days_since(written, context), [sign for its, sign in drift if its == passage]
+        signs = (*drifts, *signs_of(passage, note, written, context))
         is_certain = bool(written.parents) or not context.history.is_shallow
-        is_due = passage in drift or (ages and age_days > decay_days)
-        dated.append(Dated(passage, written, age_days, is_certain, signs, score, is_due))
+        is_old = ages and age_days > context.config.decay_days and standing_of(section, context).state != "backed"
+        score = _SCALE * urgency(note, signs, has_faults)
+        dated.append(Dated(passage, written, age_days, is_certain, signs, score, bool(drifts) or is_old))
     return dated
 
 
@@ -67,17 +72,21 @@ def days_since(commit: Commit, context: Context) -> int:
 
 
 def drift_problems(note: Note, context: Context) -> Iterator[Problem]:
-    for passage, ((name, path), *_) in changed_definitions(note, context) if context.history.available else ():
+    for section, ((name, path), *_) in changed_definitions(note, context) if context.history.available else ():
         message = f"`{name}` changed in {path} after this passage was last reviewed"
-        yield Problem(passage.span, name, message, severity="notice")
+        yield Problem(section.passage.span, name, message, severity="notice")
 
 
 def drift_signs(note: Note, findings: Sequence[Finding], context: Context) -> Iterator[tuple[Passage, Sign]]:
-    """For the passages that have a finding, so that the config and ignore comments apply."""
+    """Yield changed evidence and changed definitions, where they have a finding, so that ignore comments apply."""
+    messages = {finding.subject: finding.message for finding in findings if finding.rule == PASSAGE_DRIFT}
+    for section in sections_of(note, context) if messages else ():
+        for each in (each for each in standing_of(section, context).changed if each.entry.quote in messages):
+            yield section.passage, sign_of_evidence(each, messages[each.entry.quote], context)
     lines = {finding.line for finding in findings if finding.rule == PASSAGE_DRIFT}
-    for passage, changed in changed_definitions(note, context) if lines else ():
-        if passage.line in lines:
-            yield passage, sign_of_definitions(changed, last_review_of(passage, note, context), context)
+    for section, changed in changed_definitions(note, context) if lines else ():
+        if section.passage.line in lines:
+            yield section.passage, sign_of_definitions(changed, last_reviewed(section, context), context)
 
 
 def rows_of(dated: Sequence[Dated]) -> list[Dated]:
@@ -121,10 +130,11 @@ def _fit(one: Dated, other: Dated) -> bool:
 
 
 def _joined(row: Dated, other: Dated) -> Dated:
-    """It keeps the headings and the date of the more urgent one."""
-    first, last = sorted((row.passage, other.passage), key=lambda each: each.line)
-    passage = Passage(Span(first.span.start, last.span.end), first.line, last.end_line, row.passage.headings)
+    """It keeps the date of the more urgent one, and the headings of the one that its text starts with."""
+    first, last = sorted((row, other), key=lambda each: each.passage.line)
+    span = Span(first.passage.span.start, last.passage.span.end)
+    passage = Passage(span, first.passage.line, last.passage.end_line, first.passage.headings)
     reasons = {sign.reason for sign in row.signs}
-    return replace(
-        row, passage=passage, signs=(*row.signs, *(each for each in other.signs if each.reason not in reasons))
-    )
+    signs = (*row.signs, *(each for each in other.signs if each.reason not in reasons))
+    later = (*first.later_headings, *last.passage.headings[-1:], *last.later_headings)
+    return replace(row, passage=passage, signs=signs, later_headings=later)

@@ -2,14 +2,22 @@
 
 from collections.abc import Iterator
 from importlib import import_module
+from string import hexdigits
 
 from haive_lint.model.wording import counted
 from haive_lint.output.phrases import skipped_lines
-from haive_lint.staleness.model import Entry, Report
+from haive_lint.staleness.model import STATES, Coverage, Entry, Report
 from haive_lint.syntax.passages import line_range
 
 FORMATS = ("markdown", "html", "json")
 MOST_FINDINGS_OF_A_NOTE = 5
+COVERAGE = {
+    "wrong": "known to be wrong",
+    "changed": "evidence changed",
+    "backed": "backed by evidence",
+    "read": "read, with no evidence",
+    "unreviewed": "unreviewed",
+}
 _MOST_REMARKS = 10
 
 
@@ -25,14 +33,13 @@ def headline(report: Report) -> str:
         undated = report.count("undated")
         doubt = f", but nothing dates the last review of {undated:,}" if undated else ""
         return f"Nothing to review in {counted(len(report.notes), 'note')}{doubt}."
-    broken, due = len(report.broken), report.count("drifted") + report.count("due")
-    parts = (
-        broken and f"{counted(broken, 'is', 'are')} broken",
-        due and f"{counted(due, *(('more is', 'more are') if broken else ('is', 'are')))} due for review",
-    )
-    line = f"Of {counted(len(report.notes), 'note')}, {' and '.join(part for part in parts if part)}."
-    if not due and report.due:
-        line += f" {counted(len(report.due), 'passage is', 'passages are')} due for review."
+    verbs = {
+        "broken": ("is broken", "are broken"),
+        "drifted": ("has drifted", "have drifted"),
+        "due": ("is due", "are due"),
+    }
+    *others, last = (counted(report.count(state), *verbs[state]) for state in STATES[:3] if report.count(state))
+    line = f"Of {counted(len(report.notes), 'note')}, {', '.join(others)}{' and ' * bool(others)}{last}."
     if baselined := sum(len(entry.baselined) for entry in report.broken):
         line += f" That counts {counted(baselined, 'finding')} in the baseline."
     return line
@@ -40,8 +47,24 @@ def headline(report: Report) -> str:
 
 def queue_lead(report: Report) -> str:
     order = "Ranked by what has changed under each since it was written or reviewed, and by age."
-    waiting = len(report.due) - len(report.queue)
-    return f"{order} {waiting:,} more can wait." if waiting else order
+    return f"{order} `haive-lint review` has your agent check and correct them."
+
+
+def coverage_rows(report: Report) -> Iterator[tuple[str, Coverage]]:
+    if report.always_loaded.total not in (0, report.passages.total):
+        yield "In every prompt", report.always_loaded
+    if report.passages.total:
+        yield "In all notes", report.passages
+
+
+def commit_address(label: str, report: Report) -> str:
+    """Return the link for a commit's label, which starts with its id unless the change is not committed."""
+    commit = label.partition(" ")[0]
+    return f"{report.address}/commit/{commit}" if report.address and set(commit) <= set(hexdigits) else ""
+
+
+def files_address(report: Report) -> str:
+    return f"{report.address}/blob/{report.commit}/" if report.address and report.commit else ""
 
 
 def place_of(entry: Entry) -> str:

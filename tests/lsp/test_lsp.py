@@ -1,5 +1,6 @@
 import pytest
 from editor import Editor
+from reviewing import PAY, reviewed
 from stores import NOTE, TAX, anchored
 from support import NOW, Repo
 
@@ -123,6 +124,17 @@ def test_still_true_clears_a_doubt_in_the_unsaved_buffer(editor, repo):
     editor.diagnostics(NOTE, lambda published: not has_any(published))
     assert actions(editor, NOTE, "calc_tax", triggerKind=2) == {}
     assert repo.read(NOTE) == saved and "verified_at" in editor.texts[NOTE]
+
+
+def test_changed_evidence_is_shown_and_still_true_has_the_server_accept_it(editor, repo):
+    reviewed(repo).commit({"src/pay.py": PAY.replace("3", "5")})
+    editor.open("AGENTS.md")
+    (diagnostic,) = editor.diagnostics("AGENTS.md")
+    assert "now has `attempt in range(5)`" in diagnostic["message"]
+    command = actions(editor, "AGENTS.md", "three", triggerKind=2)["Mark as still true"]["command"]
+    editor.ask("workspace/executeCommand", command=command["command"], arguments=command["arguments"])
+    editor.diagnostics("AGENTS.md", lambda published: not has_any(published))
+    assert repo.check().findings == []
 
 
 @pytest.mark.parametrize("is_closed", [False, True])

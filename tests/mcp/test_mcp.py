@@ -9,6 +9,7 @@ from datetime import datetime
 
 import pytest
 from mcp import Client, StdioServerParameters
+from reviewing import FILES, MOVED_PORT, answer_for, true
 from stores import NOTE, TAX, anchored
 from support import NOW, Repo
 
@@ -45,7 +46,7 @@ def call(repo, tool, *, personal=False, records=False, **arguments):
     return asyncio.run(run())
 
 
-def test_the_command_serves_six_tools_and_sees_each_change(shop):
+def test_the_command_serves_its_tools_and_sees_each_change(shop):
     command = StdioServerParameters(
         command=sys.executable,
         args=["-m", "haive_lint", "mcp", "--root", str(shop.root), "--now", NOW],
@@ -55,8 +56,13 @@ def test_the_command_serves_six_tools_and_sees_each_change(shop):
     async def run():
         async with Client(command) as client:
             tools = (await client.list_tools()).tools
-            assert [tool.name for tool in tools if tool.annotations.read_only_hint] == ["brief", "search", "check"]
-            assert [tool.name for tool in tools[3:]] == ["fix", "verify", "new"]
+            assert [tool.name for tool in tools if tool.annotations.read_only_hint] == [
+                "brief",
+                "search",
+                "check",
+                "review",
+            ]
+            assert [tool.name for tool in tools[3:]] == ["fix", "verify", "review", "answer", "new"]
             assert all(tool.output_schema and len(tool.description) < 300 for tool in tools)
             assert (await client.call_tool("check", {})).structured_content["findings"] == []
             shop.move("src/tax.py", "src/vat.py")
@@ -168,3 +174,16 @@ def test_reads_are_recorded_on_request(shop):
     assert "[2x] Staging" in shop.read("pilot/memory/consolidated.md")
     [usage] = shop.root.glob(".ai/**/usage.json")
     assert json.loads(usage.read_text())["by_id"][NOTE.rpartition("/")[2][:-3]]["read_count"] == 1
+
+
+def test_an_agent_reviews_and_answers_and_sees_nothing_private(shop):
+    shop.commit(FILES)
+    question = call(shop, "review", personal=True)
+    assert "tool `answer`" in question.content[0].text and not {"hunter2", "salary"} & {
+        *question.content[0].text.split()
+    }
+    answer = answer_for(question.structured_content["passages"], [MOVED_PORT, true("three times")])
+    outcome = call(shop, "answer", **answer)
+    assert (outcome.is_error, "no `evidence`" in outcome.content[0].text) == (True, True)
+    assert outcome.structured_content["corrected"][0]["evidence"] == [{"path": "src/serve.py", "line": 2}]
+    assert "port 4620" in shop.read("AGENTS.md")

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from released import python_names, sample
 from released.surface import surface
+from reviewing import asked
 from support import PROJECT
 
 from haive_lint.formats.haive.samples import memory
@@ -78,12 +79,12 @@ def test_its_config_baseline_and_comments_still_hold(repo, release):
 
 
 @releases_with("reviewed-passage.txt")
-def test_its_review_of_a_passage_is_read_and_replaced(repo, release):
+def test_its_review_of_a_passage_still_counts(repo, release):
     stored = (release / "reviewed-passage.txt").read_text()
     repo.commit({"jobs/AGENTS.md": stored, "jobs/nightly.py": "HOUR = 2\n"})
-    assert repo.check().findings == []
+    assert repo.check().findings == asked(repo) == []
     assert repo.lint("verify", "jobs/AGENTS.md:3", "--now=2026-04-01").code == 0
-    assert repo.read("jobs/AGENTS.md") == stored.replace("2026-03-10", "2026-04-01")
+    assert repo.read("jobs/AGENTS.md") == stored
 
 
 @releases_with("haive_lint_untagged.py")

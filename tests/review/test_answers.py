@@ -36,10 +36,10 @@ def shop(repo):
 def test_an_answer_corrects_the_quote_and_records_no_matched_text(shop):
     run = answer(shop, TRIED, MOVED_PORT, UNKNOWN)
     assert (run.code, shop.read("AGENTS.md")) == (0, FIXED)
-    assert run.out == (
-        'corrected AGENTS.md:9: "port 4310" -> "port 4620"\n'
-        "Reviewed 2 passages: 1 corrected, 1 confirmed, 1 left unknown.\n"
-    )
+    correction, where, merging, totals = run.out.splitlines()
+    assert correction == 'corrected AGENTS.md:9: "port 4310" -> "port 4620"'
+    assert EVIDENCE in where and ".gitattributes" in merging
+    assert totals == "Reviewed 2 passages: 1 corrected, 1 confirmed, 1 left unknown."
     recorded = shop.read(EVIDENCE).splitlines()
     assert recorded == sorted(recorded) and [each["version"] for each in lines(shop)] == [1, 1, 1]
     assert "range(3)" not in shop.read(EVIDENCE) and "port=4620" not in shop.read(EVIDENCE)

@@ -205,3 +205,12 @@ def test_the_file_may_have_a_bom_and_crlf(shop):
 def test_a_recorded_pattern_that_cannot_run_is_said_and_asked_about(shop):
     shop.write({EVIDENCE: shop.read(EVIDENCE).replace("attempt in", "(?=")})
     assert "can't be run" in shop.check().json["skipped"][0]["reason"] and len(asked(shop)) == 1
+
+
+def test_an_agents_config_is_evidence_whose_text_is_never_shown(repo):
+    config = '{"env": {"KEY": "hunter%d"}}'
+    search = {"paths": ".claude/settings.json", "pattern": '"KEY": "[^"]*"'}
+    reviewed(repo, {**FILES, ".claude/settings.json": config % 2}, [true(QUOTE, search)])
+    repo.write({".claude/settings.json": config % 3})
+    run = hook(repo)
+    assert "passage-drift" in run.out and "hunter" not in run.text + repo.lint("review").out

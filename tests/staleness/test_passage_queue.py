@@ -2,6 +2,7 @@ import shlex
 
 import pytest
 from graph_samples import PATH, text
+from reviewing import reviewed
 from support import Repo
 
 LATER, SOON = "2026-09-01", "2026-03-20"
@@ -102,3 +103,49 @@ def test_a_row_shows_its_passage_as_text_and_nothing_private(repo, format):
 def test_a_file_that_only_imports_another_is_never_due(shop):
     shop.commit({"CLAUDE.md": "@AGENTS.md\n"})
     assert {row["path"] for row in report(shop)["queue"]} == {"AGENTS.md"}
+
+
+def test_the_report_counts_what_is_wrong_backed_and_unreviewed(repo):
+    reviewed(repo).commit({"web/AGENTS.md": "See `src/serve.py`.\n", "api/AGENTS.md": "Be kind.\n"})
+    repo.commit({"src/serve.py": None})
+    counts = report(repo)["passages"]
+    assert counts["always_loaded"] == {"wrong": 0, "changed": 1, "backed": 1, "read": 0, "unreviewed": 0}
+    assert counts["all"] == {"wrong": 1, "changed": 1, "backed": 1, "read": 0, "unreviewed": 1}
+    first, *others = report(repo)["queue"]
+    assert "no longer has `port=4620`" in first["reasons"][0] and "AGENTS.md" not in [row["path"] for row in others]
+
+
+def test_a_row_links_to_its_change_without_the_remotes_credentials(shop):
+    shop.git("remote", "add", "origin", "https://me:hunter2@git.test/acme/shop.git")
+    link = f"https://git.test/acme/shop/commit/{shop.git('rev-parse', '--short=7', 'HEAD')}"
+    for format in ("markdown", "html"):
+        out = shop.lint("report", "--format", format, "--now", LATER).out
+        assert link in out and "hunter2" not in out
+
+
+def test_every_waiting_row_can_be_reached_and_the_headline_agrees_with_the_tiles(repo):
+    repo.commit({f"p{number}/AGENTS.md": f"`calc_tax` is exact {number}.\n" for number in range(13)} | {"a.py": TAX})
+    repo.commit({"a.py": TAX.replace("round", "max")})
+    assert [len(report(repo)[key]) for key in ("queue", "waiting")] == [10, 3]
+    for format in ("markdown", "html"):
+        out = repo.lint("report", "--format", format).out
+        assert "Of 13 notes, 13 have drifted." in out and "p9/AGENTS.md:1" in out
+
+
+def test_a_row_that_spans_sections_is_titled_by_all_of_them(repo):
+    repo.commit({"AGENTS.md": "## Dependencies\n\nPin them.\n\n## CI\n\nAsk `src/oracle.py`.\n"})
+    (row,) = report(repo)["queue"]
+    assert (row["title"], row["headings"]) == ("Dependencies; CI", ["Dependencies"])
+
+
+def test_a_helper_among_the_tests_is_not_called_missing(repo):
+    helper = "class Shop {\n  Cart makeEmptyCart() { return null; }\n}\n"
+    repo.commit({"AGENTS.md": "Use `makeEmptyCart`.\n", "src/test/java/Shop.java": helper})
+    assert report(repo)["queue"][0]["reasons"] == ["last written or reviewed 182 days ago"]
+
+
+def test_a_folder_that_a_note_names_is_covered(repo):
+    repo.commit({"AGENTS.md": "Providers are in `src/pay/`.\n"})
+    for number in range(4):
+        repo.commit({"src/pay/card/fee.py": f"fee = {number}\n", "src/ship/post.py": f"fee = {number}\n"})
+    assert [each["folder"] for each in report(repo)["uncovered"]] == ["src/ship/"]

@@ -173,10 +173,11 @@ def test_a_notes_text_stays_text_in_markdown(repo):
 def test_markdown_fits_a_limit_and_says_what_it_left_out(repo, limit):
     for number in range(40):
         repo.write(note(f"n{number}", body=f"# 潮汐 {number}\n\n[[lost-{number}]]"))
+    repo.commit()
     with open_project(repo.root) as project:
-        markdown = staleness_markdown.render(build_report(project), limit, "https://git.test/blob/main/")
+        markdown = staleness_markdown.render(build_report(project, address="https://git.test"), limit)
     assert len(markdown.encode()) <= limit
-    assert all(words in markdown for words in ("40 are broken", " more\n", "(https://git.test/blob/main/.ai/"))
+    assert all(words in markdown for words in ("40 are broken", " more\n", "(https://git.test/blob/"))
 
 
 def test_the_files_ending_picks_the_format_and_two_runs_agree(aged):

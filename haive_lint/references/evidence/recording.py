@@ -71,6 +71,15 @@ def recorded(new: Sequence[Entry], replaced: Collection[Entry], context: Context
     return changes + _merge_attribute(context) if changes else []
 
 
+def first_time_remarks(changes: Iterable[FileChange]) -> Iterator[str]:
+    """Yield what a user should know of the files that some changes start."""
+    for change in changes:
+        if change.path == FILE and change.before is None:
+            yield f"the evidence is in {FILE}; commit it with the notes"
+        elif change.path == _ATTRIBUTES:
+            yield f"{_ATTRIBUTES} now has git merge the evidence line by line; commit it too"
+
+
 def rewritten(entries: Iterable[Entry], context: Context) -> list[FileChange]:
     """Return the change that leaves the file with these entries, and with its damaged lines."""
     before, document = read_working_file(context.snapshot.root, FILE), context.store.documents.get(FILE)

@@ -39,7 +39,8 @@ def found_elsewhere(search: Search, tree: Tree, is_note: Callable[[str], bool]) 
 
 
 def is_note_in(store: Store, path: str) -> bool:
-    return path in store.documents or path in store.left_out or path.startswith(_OWN_FILES)
+    """An agent's config states nothing. It is what a note may be about, and so it is evidence."""
+    return path in store.not_code or path in store.left_out or path.startswith(_OWN_FILES)
 
 
 def texts_in(found: Found) -> list[str]:

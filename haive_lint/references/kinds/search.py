@@ -46,13 +46,20 @@ def describe(
         return Skip(claim.value.text, f"its recorded pattern can't be run: {error}")
     if difference is None or difference.moved_to:
         return None
-    how = how_it_differs(search, difference.before, difference.now)
+    # The text of a config may hold a secret, and so is never shown.
+    configs = sorted(context.store.documents.keys() & {*difference.now, *(difference.before or ())})
+    is_withheld = configs and search.pattern
+    how = (
+        f"it matches other text in {configs[0]}"
+        if is_withheld
+        else _how_it_differs(search, difference.before, difference.now)
+    )
     return Missing(
         f'the evidence for "{shortened(claim.value.text, _LONGEST_SHOWN)}" has changed: {how}', (search.paths,)
     )
 
 
-def how_it_differs(search: Search, before: Found | None, now: Found) -> str:
+def _how_it_differs(search: Search, before: Found | None, now: Found) -> str:
     """Return the matches that went and those that came."""
     if before is None and not search.absent:
         return f"{search.paths} now has {_shown(texts_in(now)) or 'no match'}"
