@@ -39,8 +39,11 @@ def answer(checkout: Checkout, client: Client, event: Event) -> Reply | None:
     conversation = Conversation(checkout.git, client.name, event.conversation, event.agent_id or "")
     moment = client.events[event.hook_event_name]
     if moment == "stop":
-        reason = broken_by_work(checkout, conversation, event.may_go_on)
+        reason = broken_by_work(checkout, conversation, event)
         return client.go_on(reason) if reason else None
+    if moment == "compaction":
+        conversation.save_shown(set())
+        return None
     if moment == "turn":
         begin_work(checkout, conversation)
         return None

@@ -43,6 +43,8 @@ class Progress(Struct, frozen=True, kw_only=True):
     """The stamp of the working tree when the agent stopped. It is empty while the agent is at work."""
     left_at: tuple[str, ...] = ()
     """The commit that was checked out then."""
+    loop_count: int = 0
+    """How many follow-ups Cursor had counted then."""
 
 
 class Conversation:

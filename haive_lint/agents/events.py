@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import msgspec
@@ -44,25 +44,28 @@ class Event(Struct, frozen=True, kw_only=True):
 
     @property
     def folder(self) -> Path:
-        return Path(self.cwd or next(iter(self.workspace_roots), ".")).resolve()
+        return Path(native_path(self.cwd or next(iter(self.workspace_roots), "."))).resolve()
 
     @property
     def empties_context(self) -> bool:
         return self.source in ("clear", "compact")
 
     @property
-    def may_go_on(self) -> bool:
-        """Not if a hook has already sent the agent back, or if the user or an error stopped it."""
-        return not self.stop_hook_active and not self.loop_count and self.status in (None, "completed")
-
-    @property
     def task(self) -> str:
         """The user's own words. Gemini CLI puts the text of the start hook before them."""
         return (self.prompt or "").rpartition("</hook_context>")[2].strip()
 
+    def may_go_on(self, last_loop_count: int) -> bool:
+        """Not if a hook has just sent the agent back, or if the user or an error stopped it.
+
+        Cursor's count of follow-ups may run through the whole conversation, so only a rise since the last stop tells.
+        """
+        was_sent_back = self.stop_hook_active or (self.loop_count or 0) > last_loop_count
+        return not was_sent_back and self.status in (None, "completed")
+
     def files(self) -> list[Path]:
         """The files that a tool read or wrote."""
-        return [self.folder / name for name in dict.fromkeys(self._file_names())]
+        return [self.folder / native_path(name) for name in dict.fromkeys(self._file_names())]
 
     def _file_names(self) -> Iterator[str]:
         given = self.tool_input if isinstance(self.tool_input, dict) else {}
@@ -71,6 +74,11 @@ class Event(Struct, frozen=True, kw_only=True):
             # Codex edits with a patch, and reads through the shell.
             words = ("".join(groups) for groups in _SHELL_WORD.findall(command)[:_MOST_WORDS])
             yield from _PATCHED_FILE.findall(command) or (word for word in words if os.path.isfile(self.folder / word))
+
+
+def native_path(path: str) -> str:
+    """On Windows, Cursor writes a slash before the drive, as in `/c:/Users`."""
+    return path[1:] if path.startswith("/") and PurePath(path[1:]).drive else path
 
 
 def read_event(data: bytes) -> Event:

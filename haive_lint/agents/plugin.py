@@ -4,13 +4,12 @@ import json
 
 from haive_lint.agents.clients import CLAUDE
 from haive_lint.agents.settings import MCP_SERVER, NAME, hook_entries
-from haive_lint.version import __version__
 
 
 def plugin_manifest() -> str:
+    # With a `version`, its users would get no later commit until that changed.
     manifest = {
         "name": NAME,
-        "version": __version__,
         "description": "Briefs Claude from the project's notes, and has it mend the notes that its work breaks",
         "hooks": {event: [entry] for event, entry in hook_entries(CLAUDE).items()},
         "mcpServers": {NAME: MCP_SERVER},

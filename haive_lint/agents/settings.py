@@ -1,11 +1,12 @@
 """`init --agent`: adding the hooks and the MCP server to a client's project settings."""
 
+import json
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from haive_lint.agents.clients import Client
+from haive_lint.commands.source import NAME, path_command
 from haive_lint.errors import UsageError
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import BOM, Lines
@@ -18,7 +19,6 @@ from haive_lint.syntax.toml_tree import TomlError, load_toml, parse_toml
 from haive_lint.syntax.tree import Mapping, Node, Scalar, find, walk
 from haive_lint.workspace.extras import how_to_install, is_installed
 
-NAME = "haive-lint"
 MCP_SERVER = {"type": "stdio", "command": NAME, "args": ["mcp"]}
 
 _MCP_TABLE = f'[mcp_servers.{NAME}]\ncommand = "{NAME}"\nargs = ["mcp"]\n'
@@ -28,14 +28,18 @@ _STARTS_OUR_SERVER = regex(r"""(?<![\w-])haive[-_]lint(?![\w-])[^\s/\\]* mcp(?![
 
 def wire_in(root: Path, client: Client) -> Iterator[str]:
     """Says what was done. If either file can't be edited, neither is."""
-    before = {path: _read(root, path) for path in (client.hooks_file, client.mcp_file)}
+    additions: list[tuple[str, str, Callable[[str, Client], str]]] = [
+        (client.hooks_file, "mended the hooks in", _with_mended_hooks),
+        (client.hooks_file, "added the hooks to", _with_hooks),
+    ]
+    # A server that can't start would be an error at the start of every conversation.
+    if can_serve := is_installed("mcp"):
+        add_server = _with_toml_server if client.mcp_file.endswith(".toml") else _with_server
+        additions.append((client.mcp_file, "added the MCP server to", add_server))
+    before = {path: _read(root, path) for path, _, _ in additions}
     texts = {path: decode(data or b"") for path, data in before.items()}
-    additions: tuple[tuple[str, str, Callable[[str, Client], str]], ...] = (
-        (client.hooks_file, "the hooks", _with_hooks),
-        (client.mcp_file, "the MCP server", _with_toml_server if client.mcp_file.endswith(".toml") else _with_server),
-    )
     lines = []
-    for path, what, add in additions:
+    for path, done, add in additions:
         old = texts[path]
         try:
             texts[path] = add(old, client)
@@ -46,7 +50,8 @@ def wire_in(root: Path, client: Client) -> Iterator[str]:
             raise UsageError(
                 f"{path} can't take the table `mcp_servers.{NAME}`: {error.reason}; no file was changed"
             ) from error
-        lines.append(f"kept {path}, which already has {what}" if texts[path] == old else f"added {what} to {path}")
+        if texts[path] != old:
+            lines.append(f"{done} {path}")
     changes = [
         FileChange(path, before[path], text.encode()) for path, text in texts.items() if text.encode() != before[path]
     ]
@@ -55,22 +60,27 @@ def wire_in(root: Path, client: Client) -> Iterator[str]:
             raise UsageError(f"{change.path} can't be written, as {why}; no file was changed")
     write_changes(root, changes)
     yield from lines
-    if shutil.which(NAME) is None:
-        yield f"next: put `{NAME}` on the PATH, where the agent will look for it"
-    if not is_installed("mcp"):
-        yield f"next: {how_to_install('mcp')}"
-    yield f"next: {client.trusting}"
+    yield from (f"kept {path}, which is already set up" for path in texts if texts[path].encode() == before[path])
+    if not can_serve:
+        yield f"no MCP server, as it can't start yet: {how_to_install('mcp')}, and then run this command again"
+    if command := path_command():
+        yield f"next: run `{command}`, since the agent will look for `{NAME}` on the PATH"
+    yield f"next: {client.trusting}" + (f", then {client.approving}" if can_serve and client.approving else "")
 
 
 def hook_entries(client: Client) -> dict[str, dict[str, object]]:
     """By event."""
-    # A release that lacks the command exits with 2, which every client takes for an order to block.
-    hook = {"type": "command", "command": f"{NAME} agent-hook {client.name} || exit 1"}
+    hook = {"type": "command", "command": _hook_command(client)}
     entries: dict[str, dict[str, object]] = {}
     for event, moment in client.events.items():
-        matcher = {"matcher": client.file_tools} if moment == "file" else {}
+        matcher = {"matcher": client.matchers[moment]} if moment in client.matchers else {}
         entries[event] = {**matcher, "hooks": [hook]} if client.nests_hooks else {**matcher, **hook}
     return entries
+
+
+def _hook_command(client: Client) -> str:
+    """It has no shell syntax, since the shell may be PowerShell."""
+    return f"{NAME} agent-hook {client.name}"
 
 
 def _read(root: Path, path: str) -> bytes | None:
@@ -80,6 +90,11 @@ def _read(root: Path, path: str) -> bytes | None:
     if data is not None and not is_utf8(data):
         raise UsageError(f"{path} is not saved as UTF-8; no file was changed")
     return data
+
+
+def _with_mended_hooks(text: str, client: Client) -> str:
+    """An earlier release ended each command with `|| exit 1`, which Windows PowerShell 5.1 can't parse."""
+    return text.replace(json.dumps(f"{_hook_command(client)} || exit 1"), json.dumps(_hook_command(client)))
 
 
 def _with_hooks(text: str, client: Client) -> str:

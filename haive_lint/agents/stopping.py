@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from haive_lint.agents.authorship import bases_of_work, record_others_work, record_own_branches
 from haive_lint.agents.checkout import Checkout
 from haive_lint.agents.conversation import Conversation, Progress, digest
+from haive_lint.agents.events import Event
 from haive_lint.model.wording import counted
 from haive_lint.repo.listing import commit_snapshot
 from haive_lint.repo.stamps import stamp_of
@@ -31,7 +32,7 @@ def begin_work(checkout: Checkout, conversation: Conversation) -> None:
     bases = bases_of_work(checkout, authorship)
     is_unchanged = bases and not snapshot.changed_from(commit_snapshot(checkout.git, bases[0]))
     known = frozenset(() if is_unchanged else map(_key, _findings(checkout, bases)))
-    conversation.save_progress(Progress(known=known, checked=stamp))
+    conversation.save_progress(Progress(known=known, checked=stamp, loop_count=progress.loop_count if progress else 0))
 
 
 def join_work(checkout: Checkout, conversation: Conversation) -> None:
@@ -41,10 +42,12 @@ def join_work(checkout: Checkout, conversation: Conversation) -> None:
         conversation.save_progress(Progress())
 
 
-def broken_by_work(checkout: Checkout, conversation: Conversation, may_go_on: bool) -> str:
+def broken_by_work(checkout: Checkout, conversation: Conversation, event: Event) -> str:
     """Each finding is told once, and again only if it comes back after it was mended."""
     stamp, authorship = stamp_of(checkout.snapshot), record_own_branches(checkout, conversation)
-    progress = replace(conversation.progress() or Progress(), left=stamp, left_at=checkout.snapshot.commits)
+    last = conversation.progress() or Progress()
+    may_go_on = event.may_go_on(last.loop_count)
+    progress = replace(last, left=stamp, left_at=checkout.snapshot.commits, loop_count=event.loop_count or 0)
     if stamp == progress.checked or not (may_go_on or progress.known):
         conversation.save_progress(progress)
         return ""

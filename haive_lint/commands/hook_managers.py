@@ -1,33 +1,43 @@
 """Adding the hook to the config of the hook manager that a repository has, and changing nothing else in it."""
 
+import json
 import os
 import posixpath
 import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from textwrap import indent
+from typing import Any
 
 from msgspec import Struct
 
 from haive_lint.commands import pre_commit_config
-from haive_lint.commands.source import Source, own_command
+from haive_lint.commands.source import NAME, Source
+from haive_lint.model.fix import spliced
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import BOM
+from haive_lint.repo.git import Git, decode_path
 from haive_lint.repo.writing import FileChange, read_working_file, why_not_writable, write_changes
 from haive_lint.syntax.decoding import decode, is_utf8
-from haive_lint.syntax.edits import line_start, newline_of, spell
+from haive_lint.syntax.edits import newline_of, spell
+from haive_lint.syntax.json_additions import parse_settings, with_member
+from haive_lint.syntax.json_tree import JsonError
 from haive_lint.syntax.toml_tree import TomlError, load_toml
-from haive_lint.syntax.tree import Mapping, as_data, find
+from haive_lint.syntax.tree import as_data
 from haive_lint.syntax.yaml import YamlError
+from haive_lint.syntax.yaml_patcher import Patcher
 
 _PRE_COMMIT_CONFIGS = (".pre-commit-config.yaml", ".pre-commit-config.yml")
-_LEFTHOOK_CONFIGS = tuple(
+LEFTHOOK_CONFIGS = tuple(
     f"{name}.{ending}"
     for ending in ("yml", "yaml", "toml", "json", "jsonc")
     for name in ("lefthook", ".lefthook", ".config/lefthook")
 )
 _OUR_COMMAND = regex(r"(?m)^[^#\n]*haive[-_]lint hook\b(?P<options>[^\r\n]*+)")
 _ROOT_OPTION = regex(r"""--root[ =]\\?["']*+(?P<root>(?<=["'])[^"'\\]++|[^\s"']++)""")
+_INLINE_REPOS = regex(r"""(?m)^\ufeff?[ \t]*+["']?repos["']?[ \t]*+=[ \t]*+\[""")
+_LEFTHOOK_KEYS = ("pre-commit", "commands", NAME, "run")
+_SYNTAX_ERRORS = (YamlError, TomlError, JsonError)
 _HUSKY_OPENING = regex(r"\ufeff?(?:#!.*\n)?(?:\s*\. .*husky\.sh.*\n)?")
 
 
@@ -35,25 +45,41 @@ class Manager(Struct, frozen=True):
     name: str
     config: str
     """From the top of the repository. It need not exist yet."""
-    activation: str
-    """The command that makes git run its hooks."""
 
 
-def manager_in(top: Path) -> Manager | None:
+def hooks_folder(git: Git) -> Path:
+    """git's own answer, which takes `core.hooksPath` and linked worktrees into account."""
+    answer = git.run("-C", str(git.top), "rev-parse", "--git-path", "hooks")
+    return git.top / decode_path(answer).removesuffix("\n")
+
+
+def manager_in(top: Path, git: Git | None) -> Manager | None:
     """husky and lefthook come first, since they overwrite any other's hooks."""
+    # husky's folder may be anywhere, such as beside the `package.json` of a front end.
+    if git and os.path.isfile((folder := hooks_folder(git)) / "husky.sh") and folder.parent.is_relative_to(top):
+        return Manager("husky", (folder.parent / "pre-commit").relative_to(top).as_posix())
     if (top / ".husky").is_dir():
-        return Manager("husky", ".husky/pre-commit", "npx husky")
+        return Manager("husky", ".husky/pre-commit")
     for name, configs in (
-        ("lefthook", _LEFTHOOK_CONFIGS),
+        ("lefthook", LEFTHOOK_CONFIGS),
         ("prek", ("prek.toml",)),
         ("pre-commit", _PRE_COMMIT_CONFIGS),
     ):
         if config := next((each for each in configs if os.path.lexists(top / each)), None):
-            return Manager(name, config, f"{name} install")
+            return Manager(name, config)
     return None
 
 
-PRE_COMMIT = Manager("pre-commit", _PRE_COMMIT_CONFIGS[0], "pre-commit install")
+def read_config(top: Path, path: str) -> dict[str, Any]:
+    """Return a manager's settings, or none if they can't be parsed."""
+    try:
+        settings = _parsed(decode(read_working_file(top, path) or b""), path)
+    except _SYNTAX_ERRORS:
+        return {}
+    return settings if isinstance(settings, dict) else {}
+
+
+PRE_COMMIT = Manager("pre-commit", _PRE_COMMIT_CONFIGS[0])
 OVERWRITING = ("husky", "lefthook")
 """They write git's hooks anew, and would silently drop a script of ours."""
 
@@ -61,10 +87,14 @@ OVERWRITING = ("husky", "lefthook")
 def add_hook(top: Path, manager: Manager, root: str, source: Source | None = None, fix: bool = False) -> Iterator[str]:
     """Says what was done. If the config can't be edited safely, it gives what to paste."""
     options = shlex.join([*(["--root", root] if root else []), *(["--fix"] if fix else [])])
-    command = f"{own_command()} hook {options}".rstrip()
+    # The config is shared, so it can't name this machine's Python.
+    command = f"{NAME} hook {options}".rstrip()
     additions: dict[str, tuple[str, Callable[[str], str | None]]] = {
         "husky": (command, lambda text: _with_line(text, command, root)),
-        "lefthook": (_lefthook_entry(command, 0), lambda text: _with_lefthook_command(text, command, root, manager)),
+        "lefthook": (
+            _lefthook_entry(command, manager.config),
+            lambda text: _with_lefthook_command(text, command, root, manager.config),
+        ),
         "prek": (pre_commit_config.table(root, source), lambda text: _with_table(text, root, source)),
         "pre-commit": (pre_commit_config.entry(root, source), lambda text: _with_item(text, root, source)),
     }
@@ -97,58 +127,64 @@ def _with_item(text: str, root: str, source: Source | None) -> str | None:
 
 def _with_table(text: str, root: str, source: Source | None) -> str | None:
     try:
-        if pre_commit_config.has_entry(load_toml(text), root):
+        if pre_commit_config.our_hooks(config := load_toml(text), root):
             return text
-        edited = _appended(text, f"\n{pre_commit_config.table(root, source)}")
-        # If `repos` is an inline array, nothing can be added to it from below.
-        load_toml(edited)
+        if inline := _INLINE_REPOS.search(text):
+            item = pre_commit_config.inline_table(root, source) + ("," if config.get("repos") else "")
+            edited = text[: inline.end()] + item + text[inline.end() :]
+        else:
+            edited = _appended(text, f"\n{pre_commit_config.table(root, source)}")
+        return edited if pre_commit_config.our_hooks(load_toml(edited), root) else None
     except TomlError:
         return None
-    return edited
 
 
 def _with_line(text: str, command: str, root: str) -> str:
     """It goes first, since the script may end in `exit` or `exec`."""
-    if _runs_on(text, root):
+    if runs_on(text, root):
         return text
     opening = _HUSKY_OPENING.match(text)
     at = opening.end() if opening else 0
     return f"{text[:at]}{command} || exit{newline_of(text)}{text[at:]}"
 
 
-def _with_lefthook_command(text: str, command: str, root: str, manager: Manager) -> str | None:
-    if _runs_on(text, root):
+def _with_lefthook_command(text: str, command: str, root: str, path: str) -> str | None:
+    if runs_on(text, root):
         return text
-    if not manager.config.endswith((".yml", ".yaml")):
-        return None
     try:
-        tree = pre_commit_config.parse(text)
-        maps = [find(tree, *keys) for keys in ((), ("pre-commit",), ("pre-commit", "commands"))]
-        depth = sum(each is not None for each in maps[1:])
-        inner = maps[depth]
-        if depth and isinstance(inner, Mapping) and inner.entries:
-            start = inner.entries[0].key.span.start
-            at = line_start(text, start)
-            addition = indent(_lefthook_entry(command, depth), " " * (start - at)).replace("\n", newline_of(text))
-            edited = text[:at] + addition + text[at:]
+        if path.endswith(".toml"):
+            edited = _appended(text, f"\n{_lefthook_entry(command, path)}")
+        elif ".json" in path:
+            edited = with_member(text, _LEFTHOOK_KEYS, command)
         else:
-            edited = _appended(text, _lefthook_entry(command, 0))
-        new, old = pre_commit_config.parse(edited), as_data(tree) if tree else {}
-        hook = old.get("pre-commit", {})
-        commands = {**hook.get("commands", {}), "haive-lint": {"run": command}}
-    except (YamlError, AttributeError, TypeError):
+            patcher = Patcher("", text, pre_commit_config.parse(text), len(text))
+            edited = spliced(text, [patcher.set(_LEFTHOOK_KEYS, command)])
+        old = _parsed(text, path)
+        hook = old.get("pre-commit") or {}
+        others = hook.get("commands") or {}
+        wanted = {**old, "pre-commit": {**hook, "commands": {**others, NAME: {"run": command}}}}
+        return edited if _parsed(edited, path) == wanted and NAME not in others else None
+    except (*_SYNTAX_ERRORS, AttributeError, TypeError):
         return None
-    is_right = new and as_data(new) == {**old, "pre-commit": {**hook, "commands": commands}}
-    return edited if is_right and "haive-lint" not in hook.get("commands", {}) else None
 
 
-def _lefthook_entry(command: str, depth: int) -> str:
-    """From the key at some depth down."""
-    keys = ("pre-commit:", "commands:", "haive-lint:", f"run: {spell(command, 'plain')}")[depth:]
-    return "".join(f"{'  ' * level}{key}\n" for level, key in enumerate(keys))
+def _lefthook_entry(command: str, path: str) -> str:
+    if path.endswith(".toml"):
+        return f"[pre-commit.commands.{NAME}]\nrun = {json.dumps(command, ensure_ascii=False)}\n"
+    if ".json" in path:
+        return with_member("{}\n", _LEFTHOOK_KEYS, command)
+    return f"pre-commit:\n  commands:\n    {NAME}:\n      run: {spell(command, 'plain')}\n"
 
 
-def _runs_on(text: str, root: str) -> bool:
+def _parsed(text: str, path: str) -> Any:
+    if path.endswith(".toml"):
+        return load_toml(text)
+    tree = parse_settings(text) if ".json" in path else pre_commit_config.parse(text)
+    return as_data(tree) if tree else {}
+
+
+def runs_on(text: str, root: str) -> bool:
+    """Tell whether a script or a config has our command for a root."""
     given = (_ROOT_OPTION.search(match["options"]) for match in _OUR_COMMAND.finditer(text))
     return root in (posixpath.normpath(each["root"]) if each else "" for each in given)
 

@@ -2,11 +2,11 @@
 
 import os
 import posixpath
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from haive_lint.commands.hook_managers import PRE_COMMIT, add_hook, manager_in
+from haive_lint.commands.hook_status import hook_status
 from haive_lint.commands.source import given_source, own_source
 from haive_lint.commands.workflows import template, workflow_files
 from haive_lint.errors import UsageError
@@ -37,14 +37,20 @@ def set_up(project: Project, given: str | None = None) -> Iterator[str]:
         ).items():
             twin = f"{path.removesuffix('.yml')}.yaml"
             yield _create(top, twin if os.path.lexists(top / twin) else path, text)
+        yield (
+            f"if {source.action.partition('@')[0]} is private, the workflows start only once it allows them, "
+            "under Settings > Actions > General > Access"
+        )
     else:
         yield f"no workflows: they need haive-lint's repository on GitHub, as in `haive-lint init --from {_AN_ADDRESS}`"
-    manager = manager_in(top)
-    yield from add_hook(top, manager or PRE_COMMIT, prefix.rstrip("/"), source)
+    manager = manager_in(top, git) or PRE_COMMIT
+    yield from add_hook(top, manager, prefix.rstrip("/"), source)
     yield _what_is_there(project)
-    is_usable = manager or shutil.which(PRE_COMMIT.name)
-    activation = (manager or PRE_COMMIT).activation if is_usable else "haive-lint install"
-    yield f"next: run `{activation}`, so that git runs the hook"
+    yield (
+        hook_status(git, manager)
+        if git
+        else "next: run `git init` and then this command again, since only git can run the hook"
+    )
 
 
 def start_store(project: Project, name: str) -> Iterator[str]:

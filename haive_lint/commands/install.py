@@ -6,19 +6,20 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from haive_lint.commands.hook_managers import OVERWRITING, add_hook, has_hook, manager_in
+from haive_lint.commands.hook_managers import OVERWRITING, add_hook, has_hook, hooks_folder, manager_in
 from haive_lint.commands.hook_scripts import HOOKS, KEPT_SUFFIX, SIGNATURE, hook_script
+from haive_lint.commands.hook_status import hook_status
 from haive_lint.errors import UsageError
-from haive_lint.repo.git import Git, decode_path
+from haive_lint.repo.git import Git
 
 
 def install_hooks(git: Git, fix: bool) -> Iterator[str]:
     """Yields a line for each thing done. A hook that is already there is kept, and runs first."""
-    if (manager := manager_in(git.top)) and manager.name in OVERWRITING:
+    if (manager := manager_in(git.top, git)) and manager.name in OVERWRITING:
         yield from add_hook(git.top, manager, git.prefix.rstrip("/"), fix=fix)
-        yield f"next: commit {manager.config}; if git does not run {manager.name} here yet, run `{manager.activation}`"
+        yield hook_status(git, manager)
         return
-    folder = _hooks_folder(git)
+    folder = hooks_folder(git)
     foreign = [hook for hook in HOOKS if os.path.lexists(folder / hook) and not _is_ours(folder / hook)]
     for hook in foreign:
         if os.path.lexists(kept := folder / f"{hook}{KEPT_SUFFIX}"):
@@ -41,9 +42,9 @@ def install_hooks(git: Git, fix: bool) -> Iterator[str]:
 
 
 def uninstall_hooks(git: Git) -> Iterator[str]:
-    if (manager := manager_in(git.top)) and manager.name in OVERWRITING and has_hook(git.top, manager):
+    if (manager := manager_in(git.top, git)) and manager.name in OVERWRITING and has_hook(git.top, manager):
         yield f"{manager.config} is your team's, so take the haive-lint command out of it yourself"
-    folder = _hooks_folder(git)
+    folder = hooks_folder(git)
     for file in (folder / hook for hook in HOOKS):
         if not _is_ours(file):
             continue
@@ -64,12 +65,6 @@ def _drafted(file: Path, script: str) -> Path:
         draft.unlink(missing_ok=True)
         raise UsageError(f"could not write {file}: {error.strerror}") from error
     return draft
-
-
-def _hooks_folder(git: Git) -> Path:
-    """git's own answer, which takes `core.hooksPath` and linked worktrees into account."""
-    answer = git.run("-C", str(git.top), "rev-parse", "--git-path", "hooks")
-    return git.top / decode_path(answer).removesuffix("\n")
 
 
 def _is_ours(file: Path) -> bool:

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from haive_lint.commands.source import Source, own_command
+from haive_lint.commands.source import NAME, Source
 from haive_lint.model.fix import spliced
 from haive_lint.model.text import BOM, Span
 from haive_lint.syntax.edits import spell
@@ -34,8 +34,22 @@ def table(root: str, source: Source | None) -> str:
     )
 
 
-def has_entry(config: Any, root: str) -> bool:
-    return any(_runs_on(hook, root) for repo in _list_in(config, "repos") for hook in _list_in(repo, "hooks"))
+def inline_table(root: str, source: Source | None) -> str:
+    """The same for a `prek.toml` whose `repos` is an inline array."""
+    repo, hook = (
+        ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
+        for fields in _fields(root, source)
+    )
+    return f"{{ {repo}, hooks = [{{ {hook} }}] }}"
+
+
+def our_hooks(config: Any, root: str) -> list[dict[str, Any]]:
+    return [hook for repo in _list_in(config, "repos") for hook in _list_in(repo, "hooks") if _runs_on(hook, root)]
+
+
+def runs_on_commit(hook: dict[str, Any]) -> bool:
+    stages = _list_in(hook, "stages") or (["pre-push"] if hook["id"] == "haive-lint-push" else _STAGES)
+    return "pre-commit" in stages or "commit" in stages
 
 
 def _fields(root: str, source: Source | None) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -43,7 +57,7 @@ def _fields(root: str, source: Source | None) -> tuple[dict[str, Any], dict[str,
     hook: dict[str, Any] = {"id": _HOOKS[0], **({"args": ["--root", root]} if root else {})}
     if source:
         return {"repo": source.url, "rev": source.revision}, hook
-    hook |= {"name": _HOOKS[0], "entry": f"{own_command()} hook", "language": "system"}
+    hook |= {"name": _HOOKS[0], "entry": f"{NAME} hook", "language": "system"}
     hook |= {"always_run": True, "pass_filenames": False, "verbose": True, "stages": _STAGES}
     return {"repo": "local"}, hook
 
@@ -59,7 +73,7 @@ def with_entry(text: str, root: str, source: Source | None) -> str | None:
         config = as_data(tree) if tree else {}
         if not isinstance(config, dict) or not isinstance(repos := config.get("repos") or [], list):
             return None
-        if has_entry(config, root):
+        if our_hooks(config, root):
             return text
         edited = spliced(text, [Patcher("", text, tree, len(text)).append("repos", entry(root, source))])
         new, added = parse(edited), parse(entry(root, source))

@@ -1,9 +1,11 @@
 """Where this copy of haive-lint came from, so that a team can install the very same."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
+import sysconfig
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
@@ -22,6 +24,7 @@ _GIVEN = regex(
     r"(?:git\+)?(?P<url>(?!-)(?:[\w+]++://)?(?:[^/@\s]++@(?=[^/@]++[:/]))?[^@\s]++)(?:@(?P<revision>[\w./-]++))?"
 )
 _CREDENTIALS = regex(r"(?<=^https://)[^/@]++@|(?<=^http://)[^/@]++@")
+_SHORT_COMMIT = regex(r"(?i)[0-9a-f]{7,39}")
 _ON_GITHUB = regex(r"(?:\w++://)?(?:git@)?github\.com[:/](?P<name>[\w.-]++/[\w.-]+?)(?:\.git)?/?")
 
 
@@ -42,14 +45,38 @@ def given_source(text: str, git: Git | None) -> Source:
     if match is None:
         raise UsageError(f"`{text}` is not a git URL with an optional @REVISION")
     url = _CREDENTIALS.sub("", match["url"])
-    if match["revision"]:
-        return Source(url, match["revision"])
-    if (own := own_source()) and own.url == url:
+    given = Source(url, match["revision"] or "")
+    if given.revision and not (given.action and _SHORT_COMMIT.fullmatch(given.revision)):
+        return given
+    if (own := own_source()) and own.url == url and own.revision.startswith(given.revision.lower()):
         return own
+    refs = _remote_refs(match["url"], git)
+    if given.revision:
+        return _with_full_commit(given, refs)
+    if "HEAD" not in refs:
+        raise UsageError(f"could not ask {url} for its latest commit; give one, as in --from {url}@COMMIT")
+    return Source(url, refs["HEAD"])
+
+
+def _remote_refs(url: str, git: Git | None) -> dict[str, str]:
+    """Return each ref's commit, or nothing if the repository can't be reached."""
     with suppress(GitError):
-        if git and (listed := git.run("ls-remote", match["url"], "HEAD")):
-            return Source(url, decode_path(listed.split()[0]))
-    raise UsageError(f"could not ask {url} for its latest commit; give one, as in --from {url}@COMMIT")
+        words = decode_path(git.run("ls-remote", url)).split() if git else []
+        return dict(zip(words[1::2], words[::2], strict=False))
+    return {}
+
+
+def _with_full_commit(given: Source, refs: dict[str, str]) -> Source:
+    """GitHub refuses to start a workflow that uses a shortened commit id."""
+    if f"refs/tags/{given.revision}" in refs or f"refs/heads/{given.revision}" in refs:
+        return given
+    commits = {commit for commit in refs.values() if commit.startswith(given.revision.lower())}
+    if len(commits) != 1:
+        raise UsageError(
+            f"a workflow can't use the shortened commit `{given.revision}`; give a tag or the whole id, "
+            f"which `git rev-parse {given.revision}` prints in a clone of {given.url}"
+        )
+    return Source(given.url, commits.pop())
 
 
 def own_source() -> Source | None:
@@ -66,8 +93,28 @@ def own_source() -> Source | None:
 
 
 def own_command() -> str:
-    """How a hook can start this copy."""
+    """How the user can start this copy."""
     return NAME if shutil.which(NAME) else f"{shlex.quote(sys.executable)} -P -m haive_lint"
+
+
+def path_command() -> str:
+    """Return the command that puts `haive-lint` on the user's PATH, or nothing if it is there."""
+    # uvx and `pipx run` keep a copy in their cache, which is on the PATH only for this one run.
+    folders = (each for each in os.get_exec_path() if not _is_in_a_cache(Path(each).parent))
+    if shutil.which(NAME, path=os.pathsep.join(folders)):
+        return ""
+    scripts = sysconfig.get_path("scripts")
+    if shutil.which(NAME, path=scripts) and not _is_in_a_cache(Path(sys.prefix)):
+        if Path(sys.prefix, "pipx_metadata.json").exists():
+            return "pipx ensurepath"
+        return f'export PATH="$PATH":{shlex.quote(scripts)}'
+    source = own_source()
+    installer = "uv tool install" if shutil.which("uv") else "pipx install"
+    return f"{installer} {shlex.quote(f'git+{source.url}@{source.revision}') if source else 'git+URL'}"
+
+
+def _is_in_a_cache(environment: Path) -> bool:
+    return any(os.path.exists(folder / "CACHEDIR.TAG") for folder in environment.parents)
 
 
 def _source_of_clone(folder: Path) -> Source | None:

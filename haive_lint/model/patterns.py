@@ -85,7 +85,6 @@ def _matcher(pattern: Pattern, below: str) -> Callable[[str], bool]:
 @lru_cache(maxsize=4096)
 def _compiled(pattern: Pattern, below: str) -> Callable[[str], bool]:
     from wcmatch import glob
-    from wcmatch._wcparse import PatternLimitException
 
     # hAIve lets `**.ts` reach into folders.
     text = re.sub(r"(?<![^/])\*\*(?=[^/*])", "**/*", pattern.text)
@@ -94,5 +93,6 @@ def _compiled(pattern: Pattern, below: str) -> Callable[[str], bool]:
     flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX | glob.CASE
     try:
         return glob.compile([*readings, *(reading + below for reading in readings)], flags=flags).match
-    except (PatternLimitException, RecursionError):
+    except Exception:
+        # The braces expand too far or nest too deep. wcmatch does not export the class that it raises for that.
         return glob.compile([literal, literal + below], flags=flags).match

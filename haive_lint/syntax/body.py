@@ -53,7 +53,7 @@ def read_body(text: str, start: int = 0) -> Body:
         title=next(titles, ""),
         links=tuple(_file_links(prose, private)),
         span=Span(start, len(text)),
-        suppressions=tuple(find_suppressions(text, prose.comments)),
+        suppressions=tuple(find_suppressions(prose)),
         generated=tuple(find_generated(text, start, prose.comments)),
         private=private,
     )

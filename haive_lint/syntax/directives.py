@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from haive_lint.model.note import Suppression
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Lines, Span, Value, matched
+
+if TYPE_CHECKING:
+    from haive_lint.syntax.markdown import Prose
 
 _DIRECTIVE = regex(
     r"<!--\s*+haive-lint:\s*+(?:(?P<ignore>ignore)(?P<whole_file>-file)?\s*+\[(?P<rules>(?:[^\[\]]|\[[^\[\]]*+\])*+)\]"
@@ -13,6 +17,7 @@ _DIRECTIVE = regex(
 )
 _DAY = regex(r"\d{4}-\d\d-\d\d(?:\.\d++)?")
 _RULE = regex(r"[^\s,]+")
+_NO_TEXT = regex(r"[\s>\ufeff]*+")
 
 
 def directive_spans(text: str, comments: list[Span]) -> list[Span]:
@@ -48,14 +53,19 @@ def find_reviews(text: str, comments: list[Span]) -> Iterator[Value]:
             yield Value(match["timestamp"], comment)
 
 
-def find_suppressions(text: str, comments: list[Span]) -> Iterator[Suppression]:
-    matches = [(comment, match) for comment, match in _directives(text, comments) if match["ignore"]]
+def find_suppressions(prose: "Prose") -> Iterator[Suppression]:
+    text = prose.text
+    matches = [(comment, match) for comment, match in _directives(text, prose.comments) if match["ignore"]]
     if not matches:
         return
     lines = Lines(text)
     alone = {line: last for comment, _ in matches for line, last in _lines_if_alone(lines, comment)}
+    # A comment can't stand inside a code block or between a table's rows, so one above them covers the whole.
+    wholes = [block.span for block in prose.code_blocks]
+    wholes += (Span(each.header.start, each.span.end) for each in prose.lists if each.header)
+    ends = {lines.position(whole.start).line: whole.end for whole in wholes}
     for comment, match in matches:
-        scope = None if match["whole_file"] else _covered_line(lines, comment, alone)
+        scope = None if match["whole_file"] else _covered(lines, comment, alone, ends)
         names, colon, subject = match["rules"].partition(":")
         for name in _RULE.finditer(text, match.start("rules"), match.start("rules") + len(names)):
             yield Suppression(matched(name), comment, scope, subject.strip() if colon else None)
@@ -67,13 +77,18 @@ def _directives(text: str, comments: list[Span]) -> list[tuple[Span, re.Match[st
 
 def _lines_if_alone(lines: Lines, comment: Span) -> Iterator[tuple[int, int]]:
     first, last = lines.position(comment.start).line, lines.position(comment.end).line
-    if not (lines.text[lines.start(first) : comment.start] + lines.text[comment.end : lines.span(last).end]).strip():
+    if _NO_TEXT.fullmatch(
+        lines.text[lines.start(first) : comment.start] + lines.text[comment.end : lines.span(last).end]
+    ):
         yield first, last
 
 
-def _covered_line(lines: Lines, comment: Span, alone: dict[int, int]) -> Span:
-    """Its own line; or, if it stands alone, the next that holds text, since formatters put a blank line between."""
-    line = lines.position(comment.start).line
-    while line in alone or (line < len(lines) and not lines.span(line).of(lines.text).strip()):
+def _covered(lines: Lines, comment: Span, alone: dict[int, int], ends: dict[int, int]) -> Span:
+    """Its own line; or, if it stands alone, the next that holds text, since formatters put a blank line between.
+
+    `ends` has the end of each block that is covered whole, by its first line.
+    """
+    line = own = lines.position(comment.start).line
+    while line in alone or (line < len(lines) and _NO_TEXT.fullmatch(lines.span(line).of(lines.text))):
         line = alone.get(line, line) + 1
-    return Span(lines.start(line), lines.start(line + 1))
+    return Span(lines.start(line), ends[line] if line != own and line in ends else lines.start(line + 1))

@@ -4,11 +4,13 @@ import io
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import PureWindowsPath
 
 import pytest
 from stores import NOTE, TAX, anchored
 from support import Repo
 
+from haive_lint.agents import events
 from haive_lint.formats.haive.samples import OTHER_ID, memory
 
 INSTRUCTIONS = "# Shop\n\nThe sums are in `src/tax.py`, and the basket is in `src/cart.py`.\n"
@@ -222,6 +224,31 @@ def test_an_agent_that_may_not_go_on_is_told_at_its_next_stop(agent, repo, guard
     assert agent.stops(**guard) == ""
     agent.reply("prompt", prompt="Thanks")
     assert "src/basket.py" in agent.stops()
+
+
+@pytest.mark.parametrize("counts", [(0, 1, 1, 2), (0, 1, 0, 1)])
+def test_cursor_is_sent_back_once_a_turn_however_it_counts(agent, repo, counts):
+    agent.client = "cursor"
+    for name, first, second in (("cart", *counts[:2]), ("tax", *counts[2:])):
+        repo.write({"src/plain.py": f"{name} = 1\n"})
+        agent.reply("prompt", prompt="Thanks")
+        repo.move(f"src/{name}.py", f"lib/{name}.py")
+        assert f"lib/{name}.py" in agent.stops(loop_count=first)
+        assert agent.stops(loop_count=second) == ""
+
+
+@pytest.mark.parametrize(("client", "event"), [("gemini", "PreCompress"), ("cursor", "preCompact")])
+def test_a_passage_is_given_again_after_an_event_of_compaction(agent, client, event):
+    agent.client = client
+    assert agent.reads("src/tax.py") and not agent.reads("src/tax.py")
+    assert agent.reply("start", hook_event_name=event, trigger="manual") is None
+    assert "never on each line" in agent.reads("src/tax.py")
+
+
+def test_a_slash_before_a_drive_goes_only_on_windows(monkeypatch):
+    assert events.native_path("/c:/shop") == "/c:/shop"
+    monkeypatch.setattr(events, "PurePath", PureWindowsPath)
+    assert [events.native_path(each) for each in ("/c:/shop", "c:/shop", "/shop")] == ["c:/shop", "c:/shop", "/shop"]
 
 
 def test_with_no_start_the_work_begins_at_the_first_event(agent, repo):

@@ -27,9 +27,10 @@ def test_all_four_clients_are_wired_in_once(repo):
     cursor = json.loads(written[".cursor/hooks.json"])
     assert (cursor["version"], list(cursor["hooks"])) == (
         1,
-        ["sessionStart", "beforeSubmitPrompt", "postToolUse", "stop"],
+        ["sessionStart", "beforeSubmitPrompt", "postToolUse", "preCompact", "stop"],
     )
-    assert cursor["hooks"]["stop"][0]["command"].startswith("haive-lint agent-hook cursor")
+    assert cursor["hooks"]["stop"][0]["command"] == "haive-lint agent-hook cursor"
+    assert json.loads(written[GEMINI])["hooks"]["PreCompress"][0]["matcher"] == "manual"
     assert written[CLAUDE] == json.dumps(json.loads(written[CLAUDE]), indent=2) + "\n"
     assert "added" not in repo.lint("init", *arguments).out
     assert {path: repo.read(path) for path in written} == written
@@ -110,4 +111,21 @@ def test_the_plugin_is_up_to_date_and_in_its_marketplace():
 def test_without_its_extra_a_server_says_how_to_install_it(repo, monkeypatch, command, package):
     monkeypatch.setitem(sys.modules, package, None)
     run = repo.lint(command)
-    assert (run.code, f"pip install '.[{command}]'" in run.err) == (2, True)
+    assert (run.code, f"pip install '{package}>=" in run.err) == (2, True)
+
+
+def test_without_its_extra_no_server_is_added_until_the_next_run(repo, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "mcp", None)
+        said = repo.lint("init", "--agent=claude", "--agent=gemini").out
+    assert "pip install 'mcp>=" in said and "approve" not in said
+    assert not (repo.root / ".mcp.json").exists() and "mcpServers" not in repo.read(GEMINI)
+    assert "added the MCP server to .gemini" in repo.lint("init", "--agent=gemini").out
+
+
+def test_the_hooks_of_an_earlier_release_are_mended(repo):
+    repo.lint("init", "--agent=gemini")
+    today = repo.read(GEMINI)
+    repo.write({GEMINI: today.replace("agent-hook gemini", "agent-hook gemini || exit 1")})
+    assert "mended the hooks" in repo.lint("init", "--agent=gemini").out
+    assert repo.read(GEMINI) == today

@@ -118,3 +118,21 @@ def test_paths_narrow_what_is_reported_not_what_is_known(repo):
     assert repo.check("README.md").json["summary"]["files"] == 0
     assert (repo.check("typo.py").code, repo.check("../elsewhere").code) == (2, 2)
     assert repo.check("--fix", "src/tax.py").json["summary"]["fixed"] == 1
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "IGNORE\n```sh\nls\ncat src/old.py\n```",
+        "IGNORE\n\n~~~sh\ncat src/old.py\n~~~",
+        "1. Look:\n\n   IGNORE\n   ```sh\n   cat src/old.py\n   ```",
+        "> IGNORE\n>\n> ```sh\n> ls\n> cat src/old.py\n> ```",
+        "IGNORE\n\n| File |\n|---|\n| `src/old.py` |\n",
+    ],
+)
+def test_a_comment_above_a_block_covers_it_and_no_more(repo, said, line_end):
+    note = said.replace("IGNORE", "<!-- haive-lint: ignore[dead-reference] -->") + "\nSee `src/other.py`.\n"
+    repo.commit({"AGENTS.md": note.replace("\n", line_end), "src/old.py": "", "src/other.py": "", "src/kept.py": ""})
+    repo.commit({"src/old.py": None, "src/other.py": None})
+    assert [each["subject"] for each in repo.check().findings] == ["src/other.py"]

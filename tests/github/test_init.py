@@ -29,7 +29,13 @@ def test_it_writes_a_working_setup_once(repo):
     assert set(written) == {".haive-lint.toml", HOOKS, *WORKFLOWS}
     assert load_config(str(repo.root / HOOKS))["repos"][0]["hooks"] == [{"id": "haive-lint"}]
     assert repo.check().code == 0
-    assert [line.split()[0] for line in repo.lint(*INIT).out.splitlines()] == [*["kept"] * 4, "found", "next:"]
+    assert [line.split()[0] for line in repo.lint(*INIT).out.splitlines()] == [
+        *["kept"] * 3,
+        "if",
+        "kept",
+        "found",
+        "next:",
+    ]
     assert contents(repo) == written
 
 
@@ -175,6 +181,19 @@ def test_an_address_with_no_revision_is_pinned(repo, tmp_path):
     assert parsed(repo.read(HOOKS))["repos"][0]["rev"] == commit
     run = repo.lint("init", "--from", tmp_path / "nowhere")
     assert (run.code, "could not ask" in run.err) == (2, True)
+
+
+def test_a_shortened_commit_is_expanded_or_refused(repo, tmp_path):
+    origin = Repo.create(tmp_path / "origin")
+    old, latest = origin.commit({"README.md": ""}), origin.commit()
+    origin.git("tag", "20260301")
+    repo.git("config", f"url.{origin.root}.insteadOf", URL)
+    run = repo.lint("init", "--from", f"{URL}@{old[:7]}")
+    assert (run.code, "shortened commit" in run.err, contents(repo)) == (2, True, {})
+    for given, written in ((latest[:7], latest), ("20260301", "20260301")):
+        assert "if OWNER/NAME is private" in repo.lint("init", "--from", f"{URL}@{given}").out
+        assert f"uses: OWNER/NAME@{written} " in repo.read(WORKFLOWS[0])
+        repo.write(dict.fromkeys(WORKFLOWS))
 
 
 def installed_from(record, folder):
