@@ -3,7 +3,8 @@
 import json
 
 from haive_lint.agents.clients import CLAUDE
-from haive_lint.agents.settings import MCP_SERVER, NAME, hook_entries
+from haive_lint.agents.settings import MCP_SERVER, hook_entries
+from haive_lint.commands.source import NAME
 
 
 def plugin_manifest() -> str:

@@ -56,8 +56,11 @@ def hooks_folder(git: Git) -> Path:
 def manager_in(top: Path, git: Git | None) -> Manager | None:
     """husky and lefthook come first, since they overwrite any other's hooks."""
     # husky's folder may be anywhere, such as beside the `package.json` of a front end.
-    if git and os.path.isfile((folder := hooks_folder(git)) / "husky.sh") and folder.parent.is_relative_to(top):
-        return Manager("husky", (folder.parent / "pre-commit").relative_to(top).as_posix())
+    if git:
+        folder = hooks_folder(git)
+        home = folder.parent if folder.name == "_" else folder
+        if os.path.isfile(home / "_/husky.sh") and home.is_relative_to(top):
+            return Manager("husky", (home / "pre-commit").relative_to(top).as_posix())
     if (top / ".husky").is_dir():
         return Manager("husky", ".husky/pre-commit")
     for name, configs in (

@@ -24,8 +24,8 @@ _STARTS = {
     "prek": regex(r"(?mi)^[^#\n]*prek\"? (?:hook-impl|run)\b"),
     "lefthook": regex(r"(?m)^[^#\n]*lefthook run\b"),
 }
-# The scripts that the managers write name the program that wrote them, and fall back on the PATH.
-_OWN_PROGRAM = regex(r"""(?m)^(?:INSTALL_PYTHON=|PREK=|\s*+elif )["']?((?:\w:)?[/\\].*?)["']?(?: -h .*)?$""")
+# Our scripts and the managers' name the program that wrote them, and fall back on the PATH.
+_OWN_PROGRAM = regex(r"""(?m)^(?:python=|INSTALL_PYTHON=|PREK=|\s*+elif )["']?((?:\w:)?[/\\].*?)["']?(?: -h .*)?$""")
 _SWITCHES = {"husky": ("HUSKY",), "lefthook": ("LEFTHOOK",)}
 _SKIP_LISTS = {"lefthook": ("LEFTHOOK_EXCLUDE",), "pre-commit": ("SKIP",), "prek": ("SKIP", "PREK_SKIP")}
 
@@ -42,8 +42,11 @@ def hook_status(git: Git, manager: Manager) -> str:
     script = _executable_text(hooks_folder(git) / "pre-commit")
     # pre-commit and prek first run the script that was there before theirs.
     earlier = _executable_text(hooks_folder(git) / "pre-commit.legacy") if "hook-impl" in script else ""
-    is_plain = SIGNATURE in script + earlier
-    obstacles = [] if is_plain else list(_obstacles(git, manager, script))
+    plain = next((each for each in (script, earlier) if SIGNATURE in each), "")
+    if plain and manager.name not in OVERWRITING:
+        obstacles = list(_plain_obstacles(git, plain))
+    else:
+        obstacles = list(_obstacles(git, manager, script))
     if not obstacles:
         return "ready: git runs the hook before each commit in this clone"
     steps = [each.edit for each in obstacles if each.edit]
@@ -51,6 +54,16 @@ def hook_status(git: Git, manager: Manager) -> str:
         steps.append(f"run `{' && '.join(commands)}`")
     reasons = ", and ".join(each.reason for each in obstacles)
     return f"next: {', then '.join(steps)}; until then the hook does not check your commits, as {reasons}"
+
+
+def _plain_obstacles(git: Git, script: str) -> Iterator[Obstacle]:
+    """Yield what is wrong with a script that `install` wrote."""
+    command = script.replace("\nlint hook", f"\n{NAME} hook")
+    install = f"{own_command()} install"
+    if not (runs_on(command, "") or runs_on(command, git.prefix.rstrip("/"))):
+        yield Obstacle("it checks another folder", install)
+    elif path_command() and not _names_a_program(script):
+        yield Obstacle(f"its Python is gone and `{NAME}` is not on the PATH", install)
 
 
 def _obstacles(git: Git, manager: Manager, script: str) -> Iterator[Obstacle]:
@@ -84,7 +97,11 @@ def _starts(git: Git, manager: Manager, script: str) -> bool:
     if not _STARTS[manager.name].search(script):
         return False
     program = "prek" if _STARTS["prek"].search(script) else manager.name
-    return bool(_launcher(git, program)) or any(map(os.path.isfile, _OWN_PROGRAM.findall(script)))
+    return bool(_launcher(git, program)) or _names_a_program(script)
+
+
+def _names_a_program(script: str) -> bool:
+    return any(map(os.path.isfile, _OWN_PROGRAM.findall(script)))
 
 
 def _activation(git: Git, manager: Manager) -> Obstacle:
@@ -94,6 +111,9 @@ def _activation(git: Git, manager: Manager) -> Obstacle:
     reason = f"`core.hooksPath` sends git to {path}" if path else f"git does not start {name} in this clone"
     at_top = "" if Path.cwd().resolve() == git.top else f"cd {shlex.quote(str(git.top))} && "
     if name == "husky":
+        # Before version 9, git runs the team's script itself.
+        if hooks_folder(git) / "pre-commit" == git.top / manager.config:
+            return Obstacle(f"{manager.config} is not executable", f"{at_top}chmod +x {shlex.quote(manager.config)}")
         return Obstacle(f"git does not start {name} in this clone", at_top + _husky_command(git.top, manager))
     is_shared = scope in ("global", "system")
     is_no_folder = hooks_folder(git).exists() and not hooks_folder(git).is_dir()

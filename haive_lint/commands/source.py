@@ -94,7 +94,7 @@ def own_source() -> Source | None:
 
 def own_command() -> str:
     """How the user can start this copy."""
-    return NAME if shutil.which(NAME) else f"{shlex.quote(sys.executable)} -P -m haive_lint"
+    return f"{shlex.quote(sys.executable)} -P -m haive_lint" if path_command() else NAME
 
 
 def path_command() -> str:

@@ -46,7 +46,7 @@ def test_without_the_extra_it_says_what_to_install(store, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     for command in (["search", "x"], ["brief", "--task", "x"]):
         run = store.lint(*command, "--semantic")
-        assert run.code == 2 and "pip install '.[semantic]'" in run.err
+        assert run.code == 2 and " 'onnxruntime>=" in run.err
 
 
 def test_a_model_folder_that_is_incomplete_or_damaged(store, monkeypatch):

@@ -146,6 +146,12 @@ def test_what_makes_lefthook_pass_the_hook_over_is_named(repo, files, env, said)
     assert repo.spawn("git", "commit", "-m", "Break", env=env).code == 0
 
 
+def test_plain_hooks_for_another_root_are_not_ready(repo):
+    repo.commit({"app/AGENTS.md": "Be brief.\n"})
+    repo.lint("install", "--root", "app")
+    assert follow_advice(repo) == "haive-lint install"
+
+
 def test_a_hook_that_git_passes_over_is_not_ready(repo):
     run(repo, "pre-commit install", "chmod -x .git/hooks/pre-commit")
     assert follow_advice(repo) == "pre-commit install"
