@@ -1,4 +1,4 @@
-"""What a `package.json`, a Makefile, a justfile or a Taskfile lets one run."""
+"""What a `package.json`, a Makefile, a justfile, a Taskfile or the config of Deno or mise lets one run."""
 
 import json
 import posixpath
@@ -6,18 +6,27 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from haive_lint.model.regexes import regex
 from haive_lint.repo.blobs import LARGEST_READ
 from haive_lint.syntax.decoding import as_source, legible
 
-_MAKE_RULE = regex(r"(?P<targets>[^\s:=#][^:=#]*+)::?+(?!=)(?P<needs>[^#]*+)")
-_MAKE_INCLUDE = regex(r"^[-s]?include[ \t]++([^#\n]*+)", re.MULTILINE)
-_MAKE_ASSIGNMENT = regex(r"^([\w-]++)[ \t]*+[:?+]{0,2}=([^#\n]*+)", re.MULTILINE)
+# Spaces may stand before a rule, as they often do before a condition or a call such as `$(error a: b)`.
+_MAKE_RULE = regex(r"(?: ++(?!\$[({]\w++\s|(?:else|ifn?eq)\b))?(?P<targets>[^\s:=#][^:=#]*+)::?+(?!=)(?P<needs>[^#]*+)")
+_MAKE_CATCH_ALL = regex(r"(?m)^ *+(?:%|\.DEFAULT)[ \t]*+::?+(?P<needs>[^;=\n]*+);?(?P<recipe>.*+(?:\n++[\t#].*+)*+)")
+_MAKE_NO_OP = regex(r"(?:[\s@+;-]|:|true\b|#.*+)*+")
+_MAKE_REFUSAL = regex(r"\$[({]error\s|(?:^|[\t;&])[@ ]*+(?:exit [1-9]\d*+|false)\s*+\Z")
+_MAKE_BUILT_IN_SOURCES = ("%.c", "%.cc", "%.cpp", "%.f", "%.s")
+_MAKE_INCLUDE = regex(r"^[ \t]*+[-s]?include[ \t]++([^#\n]*+)", re.MULTILINE)
+_MAKE_ASSIGNMENT = regex(r"^ *+([\w-]++)[ \t]*+[:?+]{0,2}=([^#\n]*+)", re.MULTILINE)
 _MAKE_VARIABLE = regex(r"\$[({][^(){}]*+[)}]")
 _JUST_RECIPE = regex(r"(?:alias\s++|@)?(?P<targets>[\w-]++)(?P<needs>[^:]*+:(?!=)[^#]*+|(?=\s*+:=).*+)")
 _JUST_INCLUDE = regex(r"""^import\??[ \t]++["']([^"'\n]++)""", re.MULTILINE)
+_JUST_MODULE = regex(r"""(?m)^mod\??[ \t]++([\w-]++)(?:[ \t]++["']([^"'\n]++))?""")
+_JUST_FALLBACK = regex(r"(?m)^set[ \t]++fallback\b(?![ \t]*+:=[ \t]*+false)")
+_MISE_CONFIG = regex(r"\.?mise(?:\.[\w-]++)*\.toml")
+_MISE_FOLDERS = ("mise", ".mise", ".config/mise")
 _BINARIES = {
     "typescript": "tsc",
     "@playwright/test": "playwright",
@@ -30,7 +39,7 @@ class Manifest(NamedTuple):
     commands: dict[str, str] = {}
     """What each name runs."""
     patterns: tuple[str, ...] = ()
-    """Globs for other names that may run too: pattern rules, aliases, included namespaces."""
+    """Globs for other names that may run too: pattern rules and aliases."""
     includes: tuple[str, ...] = ()
     """Globs for the files that it takes in, from its own folder."""
     package: str = ""
@@ -38,9 +47,16 @@ class Manifest(NamedTuple):
     """What its dependencies likely install, which most package managers run like a script."""
     with_parameters: frozenset[str] = frozenset()
     """The names that take the words behind them as their arguments."""
+    modules: dict[str, tuple[str, ...]] = {}
+    """Where the file may be that holds the names with a prefix, such as `db::`, from its own folder."""
+    sources: tuple[str, ...] = ()
+    """Globs for a file that makes a name run by being there, with `%` for the name."""
+    falls_back: bool = False
+    """Whether a name that it lacks is looked for in the folders above."""
 
     def may_run(self, name: str) -> bool:
-        return name in self.commands or any(fnmatchcase(name, pattern) for pattern in self.patterns)
+        is_named = name in self.commands or name.startswith(tuple(self.modules))
+        return is_named or any(fnmatchcase(name, pattern) for pattern in self.patterns)
 
 
 UNREADABLE = Manifest(patterns=("*",))
@@ -49,8 +65,10 @@ UNREADABLE = Manifest(patterns=("*",))
 def runner_of(path: str) -> str | None:
     """The kind of reference that a file answers."""
     name = posixpath.basename(path).lower()
-    if name == "package.json":
+    if name in ("package.json", "package.yaml", "deno.json", "deno.jsonc"):
         return "script"
+    if _MISE_CONFIG.fullmatch(name):
+        return "mise"
     if name in ("makefile", "gnumakefile") or name.endswith((".mk", ".make")) or name.startswith("makefile."):
         return "make"
     if name == "justfile" or name.endswith((".just", ".justfile")):
@@ -65,8 +83,9 @@ def is_runner_file(path: str) -> bool:
 def read_manifest(path: str, content: bytes, runner: str) -> Manifest:
     """A file that can't be read may run anything, so nothing is called gone because of it."""
     try:
-        return _READERS[runner](manifest_text(content))
-    except ValueError:
+        read = _READERS.get(posixpath.basename(path)) if runner == "script" else None
+        return (read or _READERS_BY_RUNNER[runner])(manifest_text(content))
+    except (ValueError, AttributeError, TypeError, RecursionError):
         return UNREADABLE
 
 
@@ -77,37 +96,86 @@ def manifest_text(data: bytes) -> str:
     return as_source(legible(data).encode())
 
 
-def _read_package(text: str) -> Manifest:
+def load_yaml(text: str) -> Any:
+    """Raises ValueError."""
+    # A hook imports this module for `is_runner_file`, and seldom needs a parser.
+    from haive_lint.model.text import Span
+    from haive_lint.syntax.tree import as_data
+    from haive_lint.syntax.yaml import YamlError, parse_yaml
+
     try:
-        package = json.loads(text)
-        scripts = {name: str(command) for name, command in package.get("scripts", {}).items()}
-        needs = [name for key in ("dependencies", "devDependencies") for name in package.get(key, {})]
-        binaries = {_BINARIES.get(name) or name.lstrip("@").removesuffix("/cli").rpartition("/")[2] for name in needs}
-        # What runs before and after a script is part of what it does, and so is its name if it asks for that.
-        commands = {
-            name: " ".join(filter(None, (scripts.get(f"pre{name}"), command, scripts.get(f"post{name}")))).replace(
-                "npm_lifecycle_event", name
-            )
-            for name, command in scripts.items()
-        }
-        return Manifest(commands, package=str(package.get("name", "")), binaries=frozenset(binaries))
-    except (ValueError, AttributeError, TypeError, RecursionError):
-        return UNREADABLE
+        root = parse_yaml(text, Span(0, len(text)))
+    except YamlError as error:
+        raise ValueError(error) from error
+    # A version such as 1.20 is no number.
+    return as_data(root, lambda scalar: scalar.text) if root else {}
+
+
+def _read_package(package: Any) -> Manifest:
+    scripts = {name: str(command) for name, command in package.get("scripts", {}).items()}
+    needs = [name for key in ("dependencies", "devDependencies") for name in package.get(key, {})]
+    binaries = {_BINARIES.get(name) or name.lstrip("@").removesuffix("/cli").rpartition("/")[2] for name in needs}
+    # What runs before and after a script is part of what it does, and so is its name if it asks for that.
+    commands = {
+        name: " ".join(filter(None, (scripts.get(f"pre{name}"), command, scripts.get(f"post{name}")))).replace(
+            "npm_lifecycle_event", name
+        )
+        for name, command in scripts.items()
+    }
+    return Manifest(commands, package=str(package.get("name", "")), binaries=frozenset(binaries))
+
+
+def _read_deno(text: str) -> Manifest:
+    from haive_lint.syntax.json_additions import parse_settings
+    from haive_lint.syntax.tree import as_data
+
+    config = as_data(parse_settings(text))
+    commands = {name: _what_it_runs(task) for name, task in config.get("tasks", {}).items()}
+    return Manifest(commands, package=str(config.get("name", "")), falls_back=True)
+
+
+def _read_mise(text: str) -> Manifest:
+    from haive_lint.syntax.toml_tree import load_toml
+
+    config = load_toml(text)
+    tasks = config.get("tasks", {})
+    aliases = (task.get("alias", []) for task in tasks.values() if isinstance(task, dict))
+    patterns = [str(name) for each in aliases for name in (each if isinstance(each, list) else [each])]
+    folders = ("mise-tasks", ".mise-tasks", *(f"{folder}/tasks" for folder in _MISE_FOLDERS))
+    return Manifest(
+        {name: _what_it_runs(task) for name, task in tasks.items()},
+        ("*",) if "includes" in config.get("task_config", {}) else tuple(patterns),
+        (".config/mise*.toml", *(f"{folder}/**/*.toml" for folder in _MISE_FOLDERS)),
+        sources=tuple(f"{folder}/%{ending}" for folder in folders for ending in ("", ".*")),
+        falls_back=True,
+    )
+
+
+def _what_it_runs(task: object) -> str:
+    if isinstance(task, dict):
+        return str({key: value for key, value in task.items() if key not in ("alias", "description")})
+    return str(task)
 
 
 def _read_makefile(text: str) -> Manifest:
-    rules = _recipes(text, _MAKE_RULE)
+    rules, joined = _recipes(text, _MAKE_RULE), text.replace("\\\n", " ")
     variables: dict[str, list[str]] = defaultdict(list)
-    for name, value in _MAKE_ASSIGNMENT.findall(text.replace("\\\n", " ")):
+    for name, value in _MAKE_ASSIGNMENT.findall(joined):
         variables[name] += value.split()
-    # A lone `%` is there to swallow arguments. A target that is only declared phony does nothing.
     patterns = [each for name in rules if name != "%" for each in _expanded(name, variables) if each != name]
-    if "%" in rules:
-        patterns += rules.get(".PHONY", "").split()
+    sources = list(_MAKE_BUILT_IN_SOURCES)
+    for needs, recipe in _MAKE_CATCH_ALL.findall(joined):
+        if "%" in needs:
+            sources += (_MAKE_VARIABLE.sub("*", each) for each in needs.split() if "%" in each)
+        elif _MAKE_NO_OP.fullmatch(recipe):
+            # It is there to swallow arguments, which are often declared phony.
+            patterns += rules.get(".PHONY", "").split() if "%" in rules else ()
+        elif not _MAKE_REFUSAL.search(recipe):
+            patterns.append("*")
     includes = (_MAKE_VARIABLE.sub("*", name) for line in _MAKE_INCLUDE.findall(text) for name in line.split())
     # A recipe that uses its target's name does something else under another.
     commands = {name: re.sub(r"\$[({]?[@*]", name.replace("\\", ""), recipe) for name, recipe in rules.items()}
-    return Manifest(commands, tuple(patterns), tuple(includes))
+    return Manifest(commands, tuple(patterns), tuple(includes), sources=tuple(sources))
 
 
 def _expanded(target: str, variables: dict[str, list[str]]) -> list[str]:
@@ -119,10 +187,24 @@ def _expanded(target: str, variables: dict[str, list[str]]) -> list[str]:
 
 
 def _read_justfile(text: str) -> Manifest:
-    modules = tuple(re.findall(r"^mod\??[ \t]++([\w-]++)", text, re.MULTILINE))
+    places = dict(_JUST_MODULE.findall(text))
+    modules = {
+        f"{name}::": (
+            path or f"{name}.just",
+            *(f"{path or name}/{file}" for file in ("mod.just", "justfile", "Justfile", ".justfile")),
+        )
+        for name, path in places.items()
+    }
     recipes = _recipes(text, _JUST_RECIPE)
     with_parameters = frozenset(name for name, recipe in recipes.items() if not recipe.startswith(":"))
-    return Manifest(recipes, modules, tuple(_JUST_INCLUDE.findall(text)), with_parameters=with_parameters)
+    return Manifest(
+        recipes,
+        tuple(places),
+        tuple(_JUST_INCLUDE.findall(text)),
+        with_parameters=with_parameters,
+        modules=modules,
+        falls_back=bool(_JUST_FALLBACK.search(text)),
+    )
 
 
 def _recipes(text: str, heading: re.Pattern[str]) -> dict[str, str]:
@@ -145,14 +227,19 @@ def _recipes(text: str, heading: re.Pattern[str]) -> dict[str, str]:
 
 
 def _read_taskfile(text: str) -> Manifest:
-    # A hook imports this module for `is_runner_file`, and seldom needs the YAML parser.
     from haive_lint.symbols.taskfiles import read_taskfile
 
     return read_taskfile(text)
 
 
 _READERS: dict[str, Callable[[str], Manifest]] = {
-    "script": _read_package,
+    "package.yaml": lambda text: _read_package(load_yaml(text)),
+    "deno.json": _read_deno,
+    "deno.jsonc": _read_deno,
+}
+_READERS_BY_RUNNER: dict[str, Callable[[str], Manifest]] = {
+    "script": lambda text: _read_package(json.loads(text)),
+    "mise": _read_mise,
     "make": _read_makefile,
     "just": _read_justfile,
     "task": _read_taskfile,

@@ -1,18 +1,25 @@
 """What a project's manifests say of it: its programs, its dependencies and the versions of its tools."""
 
 import json
+import posixpath
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from haive_lint.model.patterns import last_name
+from haive_lint.model.patterns import joined, last_name
 from haive_lint.model.regexes import regex
-from haive_lint.symbols.manifests import is_runner_file, manifest_text
+from haive_lint.symbols.manifests import is_runner_file, load_yaml, manifest_text
 
 _REQUIREMENT = regex(r"\s*+([\w.-]++)(?:\[[^\]]*+\])?\s*+([^;]*+)")
 _BOUND = regex(r"<\s*+(\d++(?:\.\d++)*+)")
-_VERSION = regex(r"\d++(?:\.\d++)*+")
+# Anything else before a number makes it part of a URL, a commit, a date or another product's version.
+# 0.0.0 with a suffix stands for a commit too.
+_VERSION = regex(r"(?:workspace:|prefix:|ruby-)?[^\w/]*+v?(?!0\.0\.0-)(\d++(?:\.\d++)*+)(?![^/]*+/)")
+_JAVA_VENDOR = regex(r"^[a-z-]++")
+_REQUIREMENTS_FILE = regex(r"(?:^|/)(?:[\w.-]*requirements[\w.-]*|requirements/[\w.-]+)\.(?:txt|in)\Z")
+_INCLUDED = regex(r"(?m)^[ \t]*+(?:-r|--requirement)[ \t=]*+(\S++)")
 _DIRECT_MODULE = regex(
     r"(?m)^(?:require|[ \t])[ \t]*+\S*?/([^/\s]++)(?:/v\d++)?[ \t]++v(\S++)[ \t]*+(?:$|//(?! ?indirect))"
 )
@@ -25,11 +32,26 @@ _PINS = {
     "rust-toolchain": "rust",
 }
 _ALIASES = {"nodejs": "node", "golang": "go"}
+GO_TOOLCHAIN = "go toolchain"
+"""The name under which `versions` gives the Go that builds a module, beside the oldest that it allows."""
 
 
 def is_manifest(path: str) -> bool:
     name = last_name(path)
-    return (name in _READERS or name in _PINS) and "node_modules/" not in path
+    return (name in _READERS or name in _PINS or is_requirements(path)) and "node_modules/" not in path
+
+
+def is_requirements(path: str) -> bool:
+    return "requirements" in path and bool(_REQUIREMENTS_FILE.search(path))
+
+
+def included_requirements(path: str, content: bytes) -> dict[str, list[str]]:
+    """Return under `-r` the files that pip takes in for such lines, if their names don't show them to be manifests."""
+    with suppress(ValueError):
+        named = (joined(posixpath.dirname(path), name) for name in _INCLUDED.findall(manifest_text(content)))
+        if others := [each for each in named if not is_manifest(each)]:
+            return {"-r": others}
+    return {}
 
 
 def may_run_tools(path: str) -> bool:
@@ -45,7 +67,9 @@ def versions(path: str, content: bytes) -> dict[str, tuple[str, str]] | None:
     """
     said = _read(last_name(path), content)
     return (
-        None if said is None else {_ALIASES.get(tool, tool.lower()): _range(asked) for tool, asked in said[1].items()}
+        None
+        if said is None
+        else {_ALIASES.get(tool, tool.lower()): _range(tool, asked) for tool, asked in said[1].items()}
     )
 
 
@@ -59,16 +83,22 @@ def programs(path: str, content: bytes) -> dict[str, bool] | None:
 def _read(name: str, content: bytes) -> tuple[list[str], dict[str, object]] | None:
     try:
         text = manifest_text(content)
-        commands, wanted = ((), {_PINS[name]: re.sub("#.*", "", text)}) if name in _PINS else _READERS[name](text)
+        if name in _PINS:
+            return [], {_PINS[name]: re.sub("#.*", "", text)}
+        # A file that pip takes in may have any name.
+        commands, wanted = _READERS.get(name, _requirements_txt)(text)
         return list(map(str, commands)), dict(wanted)
     except (ValueError, TypeError, AttributeError, KeyError, RecursionError):
         return None
 
 
-def _range(asked: object) -> tuple[str, str]:
-    written = str(asked.get("version", "") if isinstance(asked, dict) else asked)
-    lowest, bound = _VERSION.search(re.sub(r"[<!]=?\s*+[\d.*]++", "", written)), _BOUND.search(written)
-    return lowest[0] if lowest else "", bound[1] if bound else ""
+def _range(tool: str, asked: object) -> tuple[str, str]:
+    first = asked[0] if isinstance(asked, list) and asked else asked
+    written = str(first.get("version", "") if isinstance(first, dict) else first)
+    if tool == "java":
+        written = _JAVA_VENDOR.sub("", written)
+    lowest, bound = _VERSION.match(re.sub(r"[<!]=?\s*+[\d.*]++", "", written)), _BOUND.search(written)
+    return lowest[1] if lowest else "", bound[1] if bound else ""
 
 
 def _toml(text: str) -> dict[str, Any]:
@@ -77,12 +107,22 @@ def _toml(text: str) -> dict[str, Any]:
     return load_toml(text)
 
 
-def _package_json(text: str) -> tuple[Iterable[str], dict[str, object]]:
-    package = json.loads(text)
+def _package(package: Any) -> tuple[Iterable[str], dict[str, object]]:
     programs, manager = package.get("bin", {}), package.get("packageManager", "").partition("@")
     wanted = {**package.get("devDependencies", {}), **package.get("dependencies", {}), **package.get("engines", {})}
+    wanted |= _catalogs(package.get("workspaces")) | _catalogs(package)
     wanted |= {manager[0]: manager[2]} if manager[0] else {}
     return [last_name(package.get("name", ""))] if isinstance(programs, str) else programs, wanted
+
+
+def _catalogs(workspace: Any) -> dict[str, object]:
+    """Return the versions that a workspace's packages share. Where named catalogs differ, none is the version."""
+    if not isinstance(workspace, dict):
+        return {}
+    wanted: dict[str, object] = {}
+    for catalog in (workspace.get("catalogs") or {}).values():
+        wanted |= {name: asked if wanted.get(name, asked) == asked else "" for name, asked in catalog.items()}
+    return wanted | dict(workspace.get("catalog") or {})
 
 
 def _pyproject(text: str) -> tuple[Iterable[str], dict[str, object]]:
@@ -115,7 +155,8 @@ def _cargo(text: str) -> tuple[Iterable[str], dict[str, object]]:
 
 def _go_mod(text: str) -> tuple[Iterable[str], dict[str, object]]:
     """A module goes by the last part of its path, less its major version."""
-    return (), dict([*_DIRECT_MODULE.findall(text), *re.findall(r"(?m)^(go)[ \t]++(\S++)", text)])
+    toolchain = [(GO_TOOLCHAIN, version) for version in re.findall(r"(?m)^toolchain[ \t]++go(\S++)", text)]
+    return (), dict([*_DIRECT_MODULE.findall(text), *re.findall(r"(?m)^(go)[ \t]++(\S++)", text), *toolchain])
 
 
 def _tool_versions(text: str) -> tuple[Iterable[str], dict[str, object]]:
@@ -123,12 +164,13 @@ def _tool_versions(text: str) -> tuple[Iterable[str], dict[str, object]]:
 
 
 _READERS: dict[str, Callable[[str], tuple[Iterable[str], dict[str, object]]]] = {
-    "package.json": _package_json,
+    "package.json": lambda text: _package(json.loads(text)),
+    "package.yaml": lambda text: _package(load_yaml(text)),
+    "pnpm-workspace.yaml": lambda text: ((), _catalogs(load_yaml(text))),
     "pyproject.toml": _pyproject,
-    **dict.fromkeys(("requirements.txt", "requirements-dev.txt", "dev-requirements.txt"), _requirements_txt),
     "Cargo.toml": _cargo,
     "go.mod": _go_mod,
     ".tool-versions": _tool_versions,
-    "mise.toml": lambda text: ((), _toml(text).get("tools", {})),
+    **dict.fromkeys(("mise.toml", ".mise.toml"), lambda text: ((), _toml(text).get("tools", {}))),
     "rust-toolchain.toml": lambda text: ((), {"rust": _toml(text)["toolchain"]["channel"]}),
 }

@@ -43,8 +43,9 @@ from haive_lint.syntax.stated_folders import stated_folders
 from haive_lint.tracking.trail import Candidate, Place, Trail
 from haive_lint.trees.tree import Tree
 
-_NOUNS = {"script": "script", "make": "target", "just": "recipe", "task": "task"}
+_NOUNS = {"script": "script", "make": "target", "just": "recipe", "task": "task", "mise": "task"}
 _MOST_WORDS_BEFORE = 8
+_BUN_ENDINGS = "{js,jsx,mjs,cjs,ts,tsx,mts,cts}"
 _CODE_SPAN, _FOLDER = regex("`[^`]*+`"), regex(r"`((?:[\w@.-]++/)*[\w@.-]++)/`")
 
 Reach = Literal["nearest", "near", "elsewhere", "lacks it", "unreadable"]
@@ -88,12 +89,17 @@ def query(reference: Reference, note: Note, path: str) -> Command:
 def lookup(command: Command, tree: Tree) -> Iterator[Match[Reach]]:
     name, details = command.name, command.details
     paths = [path for path in tree.files_where(is_runner_file) if runner_of(path) == command.runner]
+    if details.program != "deno":
+        paths = [path for path in paths if not _is_deno_s(path)]
     near = _in_reach(command, paths, tree)
     # `pnpm jest` runs a dependency's program if no script has that name. npm and `pnpm run` do not.
-    runs_binaries = details.program != "npm" and (details.program, details.operands_before) != ("pnpm", ("run",))
+    runs_binaries = details.program not in ("npm", "deno") and (details.program, details.operands_before) != (
+        "pnpm",
+        ("run",),
+    )
     seen = set()
     for rank, first in enumerate(near):
-        for path, manifest in _with_includes(first, command.runner, paths, tree):
+        for path, manifest in _files_read(first, command, paths, tree):
             seen.add(path)
             if not manifest.with_parameters.isdisjoint(details.operands_before):
                 return
@@ -102,7 +108,11 @@ def lookup(command: Command, tree: Tree) -> Iterator[Match[Reach]]:
             elif name in manifest.commands:
                 # A file further up may stand in for the nearest only if it always did.
                 yield Match(path, agrees=not rank, proves=True, value="near" if rank else "nearest")
-            elif manifest.may_run(name) or (runs_binaries and name in manifest.binaries):
+            elif (
+                manifest.may_run(name)
+                or (runs_binaries and name in manifest.binaries)
+                or _runs_without_an_entry(command, path, manifest, tree)
+            ):
                 yield possible(path)
             else:
                 yield contrary(path, "lacks it")
@@ -110,6 +120,7 @@ def lookup(command: Command, tree: Tree) -> Iterator[Match[Reach]]:
         if (manifest := _read(path, command.runner, tree)).may_run(name):
             # With no file near, the command may simply be meant for the folder that has one.
             is_meant = not near or last_name(posixpath.dirname(path)).lower() in details.sentence
+            is_meant = is_meant or _is_global_script(command, paths, tree)
             yield Match(path, agrees=is_meant, proves=name in manifest.commands, value="elsewhere")
     yield MISSING
 
@@ -127,7 +138,8 @@ def describe(
     ran = {match.path for match in proofs(then)} - {first.path}
     if running and (not ran.issuperset(running) or first.path not in today):
         return None
-    return Missing(f"`{name}` is no longer a {_NOUNS[claim.query.runner]} in {first.path}", (first.path,))
+    noun = "task" if _is_deno_s(first.path) else _NOUNS[claim.query.runner]
+    return Missing(f"`{name}` is no longer a {noun} in {first.path}", (first.path,))
 
 
 def follow(loss: Loss[Command], context: Context) -> Trail:
@@ -135,8 +147,16 @@ def follow(loss: Loss[Command], context: Context) -> Trail:
     assert loss.origin
     history, path, written = context.history, loss.missing.paths[0], loss.value.text
 
-    def commands_at(commit: Commit) -> dict[str, str]:
+    def own_commands_at(commit: Commit) -> dict[str, str]:
         return (history.fact(read_manifest, path, history.blob(commit, path), loss.query.runner) or Manifest()).commands
+
+    # A module's file has its names without the prefix, such as `db::`, by which the note reaches them.
+    prefixes = ("", *(written[: colon.end()] for colon in re.finditer(":", written)))
+    known = own_commands_at(loss.origin.commit)
+    prefix = next((each for each in prefixes if written.removeprefix(each) in known), "")
+
+    def commands_at(commit: Commit) -> dict[str, str]:
+        return {prefix + name: command for name, command in own_commands_at(commit).items()}
 
     def dropping(name: str, since: Commit) -> Commit | None:
         return breaking_commit(since, [path], lambda commit: name not in commands_at(commit), history)
@@ -180,10 +200,47 @@ def _read(path: str, runner: str, tree: Tree) -> Manifest:
 
 def _in_reach(command: Command, paths: list[str], tree: Tree) -> list[str]:
     """Return the files that a command may read where its note stands, nearest first."""
+    if command.details.at_root:
+        above = _upwards(command.folders[0])
+        root = next((folder for folder in above if tree.exists(joined(folder, "pnpm-workspace.yaml"))), "")
+        return [path for path in paths if posixpath.dirname(path) == root]
     if not (wanted := command.details.package.removeprefix("./")):
         return [path for folder in command.folders for path in paths if posixpath.dirname(path) == folder]
     packages = ((path, _read(path, command.runner, tree).package) for path in paths)
     return [path for path, name in packages if wanted in (name, name.rpartition("/")[2], posixpath.dirname(path))]
+
+
+def _files_read(first: str, command: Command, paths: list[str], tree: Tree) -> Iterator[tuple[str, Manifest]]:
+    """Yield a file, what it takes in, and the files above it on which it falls back."""
+    yield from _with_modules(first, "", command, paths, tree)
+    if _read(first, command.runner, tree).falls_back:
+        folders = _upwards(posixpath.dirname(first))[1:]
+        above = [[path for path in paths if posixpath.dirname(path) == folder] for folder in folders]
+        for path in next(filter(None, above), ()):
+            yield from _files_read(path, command, paths, tree)
+
+
+def _with_modules(
+    first: str, prefix: str, command: Command, paths: list[str], tree: Tree
+) -> Iterator[tuple[str, Manifest]]:
+    """Yield each file that may hold a command, with its names as they are written behind a module's prefix."""
+    for path, manifest in _with_includes(first, command.runner, paths, tree):
+        patterns = [prefix + pattern for pattern in manifest.patterns]
+        for module, places in manifest.modules.items():
+            if command.name.startswith(prefix + module):
+                globs = (joined(posixpath.dirname(path), place) for place in places)
+                files = (file for glob in globs if tree.kind(glob) != "folder" for file in tree.files(glob))
+                if file := next(files, None):
+                    yield from _with_modules(file, prefix + module, command, paths, tree)
+                else:
+                    # It may be remote, or spelt with a variable.
+                    patterns.append(f"{prefix}{module}*")
+        commands = {prefix + name: each for name, each in manifest.commands.items()}
+        with_parameters = frozenset(prefix + name for name in manifest.with_parameters)
+        yield (
+            path,
+            manifest._replace(commands=commands, patterns=tuple(patterns), with_parameters=with_parameters, modules={}),
+        )
 
 
 def _with_includes(path: str, runner: str, paths: list[str], tree: Tree) -> Iterator[tuple[str, Manifest]]:
@@ -191,8 +248,39 @@ def _with_includes(path: str, runner: str, paths: list[str], tree: Tree) -> Iter
     yield path, (manifest := _read(path, runner, tree))
     globs = [joined(posixpath.dirname(path), each) for each in manifest.includes]
     named = [file for glob in globs if glob.strip("*/") for file in tree.files(glob)]
-    parts = [each for each in paths if globs and "." in last_name(each) and each != path]
+    # mise reads the same few places in every project.
+    parts = [each for each in paths if globs and runner != "mise" and "." in last_name(each) and each != path]
     yield from ((each, _read(each, runner, tree)) for each in dict.fromkeys((*named, *parts)))
+
+
+def _runs_without_an_entry(command: Command, path: str, manifest: Manifest, tree: Tree) -> bool:
+    """Tell whether a program has a default for a name, or runs a file of that name."""
+    name, program, folder = command.name, command.details.program, posixpath.dirname(path)
+    files = [source.replace("%", name.replace(":", "/")) for source in manifest.sources]
+    if program == "bun":
+        files += (f"{name}.{_BUN_ENDINGS}", f"{name}/index.{_BUN_ENDINGS}")
+    if program in ("npm", "pnpm") and name in ("start", "restart"):
+        if "start" in manifest.commands:
+            return True
+        files.append("server.js")
+    return command.details.is_built_in(name) or any(tree.exists(joined(folder, file)) for file in files)
+
+
+def _is_global_script(command: Command, paths: list[str], tree: Tree) -> bool:
+    """Yarn runs a script with a `:` in its name from anywhere, if only one workspace has it."""
+    if command.details.program != "yarn" or ":" not in command.name:
+        return False
+    return sum(command.name in _read(path, command.runner, tree).commands for path in paths) == 1
+
+
+def _is_deno_s(path: str) -> bool:
+    return last_name(path).startswith("deno.json")
+
+
+def _upwards(folder: str) -> list[str]:
+    """Return a folder and each one above it, up to the root."""
+    parts = folder.split("/") if folder else []
+    return ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
 
 
 def _renamed(name: str, before: dict[str, str], after: dict[str, str]) -> tuple[str, bool]:

@@ -11,7 +11,7 @@ from haive_lint.model.text import Span, Value
 from haive_lint.references.context import Context
 from haive_lint.references.kind import Loss
 from haive_lint.references.paths.places import places_of
-from haive_lint.symbols.projects import is_manifest, programs, versions
+from haive_lint.symbols.projects import included_requirements, is_manifest, is_requirements, programs, versions
 from haive_lint.symbols.roles import is_peripheral
 from haive_lint.symbols.words import is_code
 from haive_lint.syntax.edits import line_end, line_start
@@ -31,7 +31,20 @@ _INCIDENTAL = regex(
 
 def manifests_with(name: str, tree: Tree) -> list[str]:
     """Return the project's manifests that have a dependency or a tool, shallowest first."""
-    return own_manifests(tree.collect(is_manifest, versions, name))
+    return own_manifests(versions_asked(name, tree))
+
+
+def versions_asked(name: str, tree: Tree) -> dict[str, tuple[str, str] | None]:
+    """Return what each manifest asks of a dependency or a tool, and each file that pip takes in through `-r`."""
+    said = tree.collect(is_manifest, versions, name)
+    paths = [
+        path for each in tree.collect(is_requirements, included_requirements, "-r").values() for path in each or ()
+    ]
+    for path in paths:
+        paths += (each for each in (tree.fact(included_requirements, path) or {}).get("-r", ()) if each not in paths)
+        if asked := (tree.fact(versions, path) or {}).get(name):
+            said[path] = asked
+    return said
 
 
 def manifests_building(program: str, tree: Tree) -> list[str]:

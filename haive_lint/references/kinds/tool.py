@@ -15,6 +15,7 @@ from haive_lint.references.kind import (
     Kind,
     Match,
     Missing,
+    contrary,
     possible,
     proof,
     proofs,
@@ -63,7 +64,7 @@ _LAUNCHERS = ("npx", "bunx", "pnpx", "pnpm exec", "uv run", "poetry run", "pytho
 _PROGRAM = regex(r"[a-z]++(?:-[a-z]++)*+")
 _ELSEWHERE = {"-g", "--global", "global", "publish", "view", "version", "pack", "login", "tool", "dlx", "-f"}
 
-Role = Literal["sign", "a command", "a dependency"]
+Role = Literal["sign", "rival", "a command", "a dependency"]
 
 
 class Tool(NamedTuple):
@@ -107,7 +108,9 @@ def lookup(tool: Tool, tree: Tree) -> Iterator[Match[Role]]:
             # A nested project's package manager says nothing of the whole.
             is_meant = not rivals or posixpath.dirname(path) in ("", tool.base.rstrip("/"))
             yield proof(path, "sign") if is_meant and not is_peripheral(path) else possible(path)
-        if not rivals or any(path for rival in rivals for path in _signs_of(rival, tree)):
+        for path in (path for rival in rivals for path in _signs_of(rival, tree)):
+            yield contrary(path, "rival")
+        if not rivals:
             yield MISSING
         return
     # A tool may be installed some other way, and then a script or a workflow still runs it.
@@ -119,11 +122,22 @@ def lookup(tool: Tool, tree: Tree) -> Iterator[Match[Role]]:
     yield MISSING
 
 
-def describe(claim: Claim[Tool], then: Sequence[Match[Role]], now: Sequence[Match[Role]], context: Context) -> Missing:
+def describe(
+    claim: Claim[Tool], then: Sequence[Match[Role]], now: Sequence[Match[Role]], context: Context
+) -> Missing | None:
     name, first = claim.query.name, min(proofs(then), key=lambda match: match.path.count("/"))
     if first.value == "sign":
+        if _rivals_of(name) and not any(_replaces(match, first.path, then) for match in now):
+            return None
         return Missing(f"this project no longer uses `{name}`: {first.path} is gone", (first.path,))
     return Missing(f"`{name}` is no longer {first.value} in {first.path}, or in any other manifest", (first.path,))
+
+
+def _replaces(match: Match[Role], lost: str, then: Sequence[Match[Role]]) -> bool:
+    """A lock file is for its own folder. A new one further up may be that of a workspace which has taken it in."""
+    folder = posixpath.dirname(match.path)
+    is_new_above = lost.startswith(f"{folder}/" if folder else "") and all(each.path != match.path for each in then)
+    return match.value == "rival" and (folder == posixpath.dirname(lost) or is_new_above)
 
 
 def _signs_of(tool: str, tree: Tree) -> Iterator[str]:

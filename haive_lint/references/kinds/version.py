@@ -10,10 +10,10 @@ from haive_lint.model.reference import Reference, as_record
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, matched
 from haive_lint.references.context import Context
-from haive_lint.references.kind import Claim, Kind, Match, Missing, contrary, proof, proofs
-from haive_lint.references.kinds.shared import own_manifests
+from haive_lint.references.kind import Claim, Kind, Match, Missing, contrary, possible, proof, proofs
+from haive_lint.references.kinds.shared import own_manifests, versions_asked
 from haive_lint.references.paths.places import base_at
-from haive_lint.symbols.projects import is_manifest, versions
+from haive_lint.symbols.projects import GO_TOOLCHAIN
 from haive_lint.syntax.markdown import Prose
 from haive_lint.syntax.sentences import REACH
 from haive_lint.trees.tree import Tree
@@ -55,14 +55,16 @@ def query(reference: Reference, note: Note, path: str) -> Version:
 
 def lookup(version: Version, tree: Tree) -> Iterator[Match[str]]:
     """A match's value is the version that a manifest asks for, or None if the manifest can't be parsed."""
-    said = tree.collect(is_manifest, versions, version.tool)
+    said = versions_asked(version.tool, tree)
     paths = own_manifests(said)
     # A package's own note does not speak of its siblings.
     own = [path for path in paths if version.base and path == version.base + last_name(path)]
     for path in own or paths:
         asked = (said[path] or ("", ""))[version.is_upper_bound]
-        # As far as the statement goes: `1.24` agrees with `1.24.3`, and `18.0` with `18`.
-        yield (proof if asked and f"{asked}.0.0.".startswith(f"{version.stated}.") else contrary)(path, asked)
+        yield (proof if _agrees(version.stated, asked) else contrary)(path, asked)
+    for path, toolchain in versions_asked(GO_TOOLCHAIN, tree).items() if version.tool == "go" else ():
+        if toolchain and path in (own or paths) and _agrees(version.stated, toolchain[0]):
+            yield possible(path)
     yield from (contrary(path) for path, value in said.items() if value is None)
 
 
@@ -90,6 +92,11 @@ def describe(
         if is_upper_bound:
             return Missing(f"{says}, but {path} no longer sets that bound", (path, match.path))
     return None
+
+
+def _agrees(stated: str, asked: str) -> bool:
+    """As far as the statement goes: `1.24` agrees with `1.24.3`, and `18.0` with `18`."""
+    return bool(asked) and f"{asked}.0.0.".startswith(f"{stated}.")
 
 
 def stands_at(reference: Reference, text: str, span: Span) -> bool:
