@@ -90,7 +90,7 @@ def lookup(command: Command, tree: Tree) -> Iterator[Match[Reach]]:
     name, details = command.name, command.details
     paths = [path for path in tree.files_where(is_runner_file) if runner_of(path) == command.runner]
     if details.program != "deno":
-        paths = [path for path in paths if not _is_deno_s(path)]
+        paths = [path for path in paths if not _is_deno_config(path)]
     near = _in_reach(command, paths, tree)
     # `pnpm jest` runs a dependency's program if no script has that name. npm and `pnpm run` do not.
     runs_binaries = details.program not in ("npm", "deno") and (details.program, details.operands_before) != (
@@ -138,7 +138,7 @@ def describe(
     ran = {match.path for match in proofs(then)} - {first.path}
     if running and (not ran.issuperset(running) or first.path not in today):
         return None
-    noun = "task" if _is_deno_s(first.path) else _NOUNS[claim.query.runner]
+    noun = "task" if _is_deno_config(first.path) else _NOUNS[claim.query.runner]
     return Missing(f"`{name}` is no longer a {noun} in {first.path}", (first.path,))
 
 
@@ -273,7 +273,7 @@ def _is_global_script(command: Command, paths: list[str], tree: Tree) -> bool:
     return sum(command.name in _read(path, command.runner, tree).commands for path in paths) == 1
 
 
-def _is_deno_s(path: str) -> bool:
+def _is_deno_config(path: str) -> bool:
     return last_name(path).startswith("deno.json")
 
 
