@@ -28,11 +28,10 @@ def is_nowhere(claim: Claim[Any], context: Context) -> bool:
     outcome, text = context.shared(Lookups).now(claim), claim.value.text
     if not outcome.is_false or " " in text or any(match.path for match in outcome.matches):
         return False
-    if claim.reference.kind != "path":
-        return True
     # Without an ending, words with a slash are as often a route or a choice, such as `Linux/macOS`.
-    is_a_path = (ending_of(text) or text.endswith("/")) and not context.snapshot.is_ignored(claim.note.from_root(text))
-    return bool(is_a_path) and not any(context.tree.search(is_code, has_name, parts_of(text), text))
+    is_a_file = (ending_of(text) or text.endswith("/")) and not context.snapshot.is_ignored(claim.note.from_root(text))
+    may_be_missing = claim.reference.kind != "path" or bool(is_a_file)
+    return may_be_missing and not any(context.tree.search(is_code, has_name, parts_of(text), text))
 
 
 def commits_after(review: Commit, path: str, context: Context) -> list[Commit]:

@@ -69,8 +69,11 @@ def harm_of(edits: Sequence[Edit], project: Project, context: Context) -> str:
         old, new = (each.store.documents.get(path) for each in (context, after))
         if not (old and new and new.notes[0].readable) or len(new.notes) != len(old.notes):
             return f"the correction would leave {path} unreadable"
-        if len(new.notes[0].imports) > len(old.notes[0].imports) or len(new.private) != len(old.private):
-            return "the correction adds an import, or changes what is private"
+        if len(new.private) != len(old.private):
+            return "the correction changes what is private"
+        for name in {each.text for each in new.notes[0].imports} - {each.text for each in old.notes[0].imports}:
+            if name.startswith(("~", "/", "..")) or (context.snapshot.root / path).parent.joinpath(name).exists():
+                return f"`@{name}` would import a file into every prompt; put it in backticks"
     rules = [rule for rule in choose_rules(project, context.config, Request()) if not rule.calendar]
     notes = [note for note in after.store.notes if note.path in paths]
     after.bases = [context.snapshot]

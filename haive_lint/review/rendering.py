@@ -19,8 +19,8 @@ After a refusal, run `haive-lint review` again, and answer what it still asks as
 BY_TOOL = "Give its `passages` to the tool `answer`, which makes the corrections and records the evidence."
 BY_REPLY = "Reply with that object, and nothing else."
 IN_A_COPY = (
-    f"{BY_REPLY} You are in a copy that lacks agents' configs, `.env`, symlinks and untracked files, so what is said of "
-    "those is `unknown`."
+    f"{BY_REPLY} You are in a copy that lacks agents' configs, `.env`, symlinks and untracked files, so what is "
+    "said of those is `unknown`."
 )
 """How the answer is to be handed in."""
 

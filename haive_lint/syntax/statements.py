@@ -7,13 +7,14 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from haive_lint.model.regexes import regex
-from haive_lint.model.text import Span
+from haive_lint.model.text import LINE_END, Span
 
 # A `>` that stands alone only continues a quotation.
 _WORD = regex(r"(?!>(?!\S))[^\s\ufeff]++")
 _BOUNDARY = regex(
     r"(?m)[.!?](?=\s)|[。！？]|^#++ [^\r\n]*+|[\r\n](?=[ \t>]*+(?:[-*+] |[#|]|\d++\. |```|\r?\n\r?\n))|\n\r?\n"
 )
+_FENCED = regex(r"(?s)```.*?(?:```|\Z)")
 _LIST_MARK = regex(r"\A(?:[-*+]|\d++\.)(?: |\Z)")
 
 
@@ -56,8 +57,11 @@ def plain(text: str) -> str:
 
 
 def sentences_in(text: str, span: Span) -> list[Sentence]:
-    """A heading, an item of a list and a row of a table are sentences too."""
-    cuts = [span.start, *(each.end() for each in _BOUNDARY.finditer(text, span.start, span.end)), span.end]
+    """A heading, an item of a list, a row of a table and a line of code are sentences too."""
+    blocks = (each.span() for each in _FENCED.finditer(text, 0, span.end) if each.end() > span.start)
+    in_code = (end for start, stop in blocks for end in LINE_END.finditer(text, max(start, span.start), stop))
+    ends = {each.end() for each in (*_BOUNDARY.finditer(text, span.start, span.end), *in_code)}
+    cuts = [span.start, *sorted(ends), span.end]
     found = ((Span(start, end), _LIST_MARK.sub("", plain(text[start:end]))) for start, end in pairwise(cuts))
     return [
         Sentence(place, f"{zlib.crc32(words.encode(errors='replace')):08x}")

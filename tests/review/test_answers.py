@@ -155,6 +155,20 @@ def test_only_the_quoted_words_change(repo, newline, before, quote, replacement,
     assert (repo.read("AGENTS.md"), asked(repo)) == ("\ufeff" + after.replace("\n", newline), [])
 
 
+def test_a_correction_may_name_a_package_but_imports_no_file(repo):
+    repo.commit({**FILES, "AGENTS.md": None, "CLAUDE.md": GUIDE, ".gitignore": "keys.txt\n"})
+    repo.write({"keys.txt": "hunter2"})
+    assert "would import" in answer(repo, false("port 4310", "the port in @keys.txt", PORT)).out
+    assert answer(repo, false("port 4310", "the port of @shop/server", PORT)).code == 0
+
+
+def test_a_line_that_is_added_to_a_long_block_leaves_all_of_it_reviewed(repo):
+    block = "```\n" + "".join(f"step {number};\n" for number in range(70)) + "```\n"
+    repo.commit({**FILES, "AGENTS.md": block})
+    assert answer(repo, false("step 3;", "step 3;\nserve;", PORT)).code == 0
+    assert asked(repo) == []
+
+
 def test_copies_stay_copies(shop):
     shop.commit({"CLAUDE.md": GUIDE.replace("on port", "on\nport")})
     (shop.root / "GEMINI.md").symlink_to("AGENTS.md")

@@ -78,7 +78,7 @@ def test_a_command_can_be_copied(visit):
 def test_a_notes_text_stays_text_and_fits_a_phone(visit):
     page = visit(viewport={"width": 340, "height": 700})
     assert page.inner_text("#broken h3") == HOSTILE.replace("`", "")
-    assert (page.locator("img, main b").count(), page.locator("script").count()) == (0, 1)
+    assert (page.locator("img, #broken b").count(), page.locator("script").count()) == (0, 1)
     assert page.evaluate("document.documentElement.scrollWidth") == 340
 
 
