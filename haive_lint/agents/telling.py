@@ -1,6 +1,7 @@
 """Findings as a text for an agent, within what the clients pass on."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -8,7 +9,7 @@ from haive_lint.agents.clients import OPENING
 from haive_lint.engine.evaluation import CRASH
 from haive_lint.engine.privacy import publishable
 from haive_lint.model.finding import Finding, Result
-from haive_lint.output.concise import line_of
+from haive_lint.output.concise import advised_lines
 
 # Claude Code passes on 10,000 characters and Codex about 2,500 tokens. The other two state no limit.
 _MOST_BYTES = 9000
@@ -25,15 +26,22 @@ def worth_telling(result: Result) -> list[Finding]:
 
 
 def told(heading: str, findings: Sequence[Finding], closing: str = "") -> str:
-    def text(lines: list[str]) -> str:
-        rest = [f"... and {len(findings) - len(lines):,} more, which `haive-lint check` lists."]
-        return "\n".join(
-            [f"{OPENING} {heading}", *lines, *(rest if len(lines) < len(findings) else ()), closing]
-        ).strip()
+    """Where not all fits, every cause is told before any gets a second place."""
+    items = advised_lines(findings)
+    kept: list[list[str]] = [[] for _ in items]
 
-    lines: list[str] = []
-    for line in (line_of(finding, with_advice=True) for finding in findings):
-        if not fits(text([*lines, line])):
+    def text(left: int) -> str:
+        rest = [f"... and {left:,} more, which `haive-lint check` lists."] if left else []
+        return "\n".join([f"{OPENING} {heading}", *chain.from_iterable(kept), *rest, closing]).strip()
+
+    # The first place of a cause comes with its heading, and each later one is a single line.
+    turns = [(0, number, lines[:2]) for number, lines in enumerate(items)]
+    turns += [(turn, number, [line]) for number, lines in enumerate(items) for turn, line in enumerate(lines[2:], 1)]
+    left = len(findings)
+    for _, number, lines in sorted(turns):
+        kept[number] += lines
+        if not fits(text(left - 1)):
+            del kept[number][-len(lines) :]
             break
-        lines.append(line)
-    return text(lines)
+        left -= 1
+    return text(left)

@@ -45,6 +45,7 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
             message=problem.message,
             help=problem.help or (problem.doubt and f"it may be meant so: {problem.doubt}"),
             is_doubted=bool(problem.doubt),
+            cause=problem.cause,
             fix=problem.fix,
             suggestions=problem.suggestions,
             fingerprint=hit.fingerprint,

@@ -27,7 +27,7 @@ from haive_lint.errors import UsageError
 from haive_lint.formats.haive.ids import MEMORY_TYPES
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.output import json as json_report
-from haive_lint.output.concise import line_of
+from haive_lint.output.concise import advised_lines
 from haive_lint.output.escaping import json_text, printable
 from haive_lint.output.phrases import fold, folded_lines, unchecked_lines
 from haive_lint.output.text import summary
@@ -168,7 +168,7 @@ class Tools:
         findings, folded = fold(result)
         shown = sorted(findings, key=lambda each: SEVERITIES.index(each.severity))[:_MOST_ENTRIES]
         fixed = [f"{each.path}:{each.line}: {each.fix.title}" for each in result.fixed[:_MOST_ENTRIES] if each.fix]
-        lines = [*(line_of(each, with_advice=True) for each in shown), *(f"fixed {each}" for each in fixed)]
+        lines = [*(line for item in advised_lines(shown) for line in item), *(f"fixed {each}" for each in fixed)]
         if len(shown) < len(findings):
             lines.append(f"... and {len(findings) - len(shown):,} more; narrow the check with `paths`")
         lines += (line for _, line in folded_lines(folded))

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from haive_lint.model.fix import Fix
-from haive_lint.model.problem import SEVERITIES, Severity, Suggestion
+from haive_lint.model.problem import SEVERITIES, Cause, Severity, Suggestion
 from haive_lint.model.text import Position
 
 FailOn = Literal["error", "warning", "notice", "never"]
@@ -43,6 +43,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     replacements: tuple[Replacement, ...] = ()
     is_doubted: bool = False
     """Its words may not claim that the thing is here now. It is then a notice, and `help` has the reason."""
+    cause: Cause | None = None
 
     @property
     def fix_safety(self) -> Literal["safe", "unsafe"] | None:

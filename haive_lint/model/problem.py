@@ -16,6 +16,19 @@ class Suggestion(Struct, frozen=True, array_like=True):
     evidence: str
 
 
+class Cause(Struct, frozen=True, array_like=True):
+    """One move, rename or deletion. It is equal for all the references that it broke."""
+
+    commit: str
+    """As a message names it."""
+    path: str = ""
+    """The file or folder that went, from the root."""
+    name: str = ""
+    """Or else the name that went, such as a function's."""
+    successor: tuple[str, ...] = ()
+    """The file and the name at which its trail ends, which tell it from a namesake."""
+
+
 class Problem(Struct, frozen=True, array_like=True):
     span: Span
     subject: str
@@ -28,6 +41,9 @@ class Problem(Struct, frozen=True, array_like=True):
     """Overrides the rule's own level. The config overrides both."""
     doubt: str = ""
     """Why it may be no fault at all. With a doubt it is a notice, whatever its level would be."""
+    cause: Cause | None = None
+    choices: tuple[Fix, ...] = ()
+    """An unsafe fix for each of several candidates, for a person to choose from."""
 
 
 class Fault(Struct, frozen=True, array_like=True):

@@ -55,6 +55,17 @@ def markdown_code(text: str) -> str:
     return text and f"{ticks}{padding}{text}{padding}{ticks}"
 
 
+def is_verbatim(text: str) -> bool:
+    """Whether a code block shows `text` as it is, and gives the same bytes to one who copies it."""
+    return not _UNPRINTABLE.search(text.replace("\t", "").replace("\n", ""))
+
+
+def markdown_block(text: str, language: str) -> str:
+    """A fenced block that no line of `text` can close."""
+    fence = "`" * max(_longest_backtick_run(text) + 1, 3)
+    return f"{fence}{language}\n" + (text and text.removesuffix("\n") + "\n") + fence
+
+
 def markdown_cell(markdown: str) -> str:
     """Makes what `markdown_prose` and `markdown_code` gave fit for a table, where even a code span ends at `|`."""
     return markdown.replace("\\|", f"\\{_JOINER}|").replace("|", "\\|")

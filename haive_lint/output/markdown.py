@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
-from haive_lint.model.finding import Finding, Result
+from haive_lint.model.finding import Result
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.model.wording import counted
 from haive_lint.output.escaping import markdown_cell, markdown_code, markdown_prose, shortened
-from haive_lint.output.phrases import advice, fold, folded_lines, skipped_lines
+from haive_lint.output.grouping import Item, Place, by_cause
+from haive_lint.output.phrases import fold, folded_lines, skipped_lines
 from haive_lint.output.text import summary
 
 SUMMARY_BYTES = 1_000_000
@@ -27,12 +28,14 @@ def render(result: Result, limit: int = SUMMARY_BYTES, files_url: str = "", titl
     closing = bullets([brief_prose(remark) for remark in remarks], limit // 2, most=_MOST_REMARKS)
     table = ""
     if shown:
-        worst_first = sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity))
-        rows = _fitted(
-            [_row(finding, result.prefix, files_url) for finding in worst_first],
-            limit - len(f"{opening}{closing}".encode()),
-            lambda left: f"\nLeft out for size: {counted(left, 'more finding')}, which `haive-lint check` lists.\n",
-        )
+        worst_first = sorted(by_cause(shown, quote="`"), key=lambda item: SEVERITIES.index(item.severity))
+
+        def left_out(rows: int) -> str:
+            findings = counted(sum(len(item.places) for item in worst_first[-rows:]), "more finding")
+            return f"\nLeft out for size: {findings}, which `haive-lint check` lists.\n"
+
+        room = limit - len(f"{opening}{closing}".encode())
+        rows = _fitted([_row(item, result.prefix, files_url, room // 2) for item in worst_first], room, left_out)
         table = f"| Level | Where | Finding |\n|---|---|---|\n{''.join(rows)}"
     return "\n".join(filter(None, (opening, table, closing)))
 
@@ -64,20 +67,23 @@ def gist(text: str, length: int) -> str:
 
 
 def file_link(path: str, files_url: str, line: int | None = None, end_line: int = 0) -> str:
-    """`path` is from the top of the repository. A link shows only the file's name."""
+    """`path` is from the top of the repository."""
     suffix, query = (f":{line}", f"?plain=1#L{line}") if line else ("", "")
     if line and end_line > line:
         suffix, query = f"{suffix}-{end_line}", f"{query}-L{end_line}"
-    if not files_url:
-        return markdown_code(shortened(path, _LONGEST_TEXT) + suffix)
-    name = markdown_code(shortened(path.rpartition("/")[2], _LONGEST_TEXT) + suffix)
-    return f"[{name}]({files_url}{quote(path, errors='surrogateescape')}{query})"
+    name = markdown_code(shortened(path, _LONGEST_TEXT) + suffix)
+    return f"[{name}]({files_url}{quote(path, errors='surrogateescape')}{query})" if files_url else name
 
 
-def _row(finding: Finding, prefix: str, files_url: str) -> str:
+def _row(item: Item, prefix: str, files_url: str, bytes_for_places: int) -> str:
+    def where(place: Place) -> str:
+        link = file_link(prefix + place.finding.path, files_url, place.finding.line, place.finding.end_line)
+        return f"{link} ({'; '.join(map(brief_prose, place.details))})" if place.details else link
+
+    first, *others = (f"{where(place)}<br>" for place in item.places)
     cells = (
-        f"{finding.severity}<br>{markdown_code(finding.rule)}",
-        file_link(prefix + finding.path, files_url, finding.line, finding.end_line),
-        "<br>".join(map(brief_prose, (finding.message, *advice(finding, quote="`")))),
+        "<br>".join((item.severity, *map(markdown_code, item.rules))),
+        (first + "".join(_fitted(others, bytes_for_places, lambda left: f"and {left:,} more"))).removesuffix("<br>"),
+        "<br>".join(map(brief_prose, (item.message, *item.advice))),
     )
     return f"| {' | '.join(map(markdown_cell, cells))} |\n"

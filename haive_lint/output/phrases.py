@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import filterfalse
 
 from haive_lint.model.finding import Finding, Result, Skipped
+from haive_lint.model.problem import Suggestion
 from haive_lint.model.regexes import regex
 from haive_lint.model.wording import counted
 
@@ -36,18 +37,29 @@ def folded_lines(folded: Sequence[Finding]) -> Iterator[tuple[str, str]]:
 
 def advice(finding: Finding, quote: str = "") -> Iterator[str]:
     """The evidence, the help and the fix. `quote` goes around a command."""
-    for suggestion in finding.suggestions:
-        if suggestion.value in suggestion.evidence:
-            yield suggestion.evidence
-        else:
-            yield f"{'now' if finding.fix_safety == 'safe' else 'perhaps'} `{suggestion.value}`: {suggestion.evidence}"
-    yield from (_LAST_COMMAND.sub(rf"{quote}\g<0>{quote}", line) for line in finding.help.splitlines())
-    if finding.fix and finding.fix.safe:
-        yield f"fix: {quote}haive-lint check --fix{quote}" + ("" if finding.suggestions else f" ({finding.fix.title})")
-    elif finding.fix:
-        yield f"unsafe fix: {quote}haive-lint check --fix --unsafe-fixes{quote} ({finding.fix.title})"
-        if finding.fix.doubt:
-            yield f"it is unsafe because {finding.fix.doubt}"
+    yield from (suggested(finding, suggestion) for suggestion in finding.suggestions)
+    yield from help_lines(finding, quote)
+    if fix := finding.fix:
+        yield fix_command(fix.safe, quote) + ("" if fix.safe and finding.suggestions else f" ({fix.title})")
+        if fix.doubt and not fix.safe:
+            yield f"it is unsafe because {fix.doubt}"
+
+
+def suggested(finding: Finding, suggestion: Suggestion, with_evidence: bool = True) -> str:
+    value = f"{'now' if finding.fix_safety == 'safe' else 'perhaps'} `{suggestion.value}`"
+    if not with_evidence:
+        return value
+    return suggestion.evidence if suggestion.value in suggestion.evidence else f"{value}: {suggestion.evidence}"
+
+
+def help_lines(finding: Finding, quote: str) -> Iterator[str]:
+    return (_LAST_COMMAND.sub(rf"{quote}\g<0>{quote}", line) for line in finding.help.splitlines())
+
+
+def fix_command(is_safe: bool, quote: str) -> str:
+    if is_safe:
+        return f"fix: {quote}haive-lint check --fix{quote}"
+    return f"unsafe fix: {quote}haive-lint check --fix --unsafe-fixes{quote}"
 
 
 def unchecked_lines(result: Result) -> Iterator[str]:

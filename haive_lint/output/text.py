@@ -7,7 +7,8 @@ from haive_lint.model.finding import Finding, Result
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.model.wording import counted
 from haive_lint.output.escaping import printable, shortened
-from haive_lint.output.phrases import advice, fold, folded_lines, unchecked_lines
+from haive_lint.output.grouping import Item, by_cause
+from haive_lint.output.phrases import fold, folded_lines, unchecked_lines
 from haive_lint.output.terminal import NOTHING_NEW, Paint, checked, coloured, plain
 
 _EXCERPT_WIDTH = 110
@@ -17,7 +18,7 @@ _LONGEST_MESSAGE = 400
 def render(result: Result, colour: bool = False) -> str:
     paint = coloured if colour else plain
     shown, folded = fold(result)
-    lines = [line for finding in shown for line in (*_finding(finding, paint), "")]
+    lines = [line for item in by_cause(shown) for line in (*item_lines(item, paint), "")]
     lines += (_fixed(finding, paint) for finding in result.fixed)
     lines += (f"{paint(label, label.partition('[')[0])}: {line}" for label, line in folded_lines(folded))
     lines += map(_short, unchecked_lines(result))
@@ -49,23 +50,23 @@ def summary(result: Result, shown: Sequence[Finding], paint: Paint = plain) -> s
     return f"{line}. --fix --unsafe-fixes mends {unsafe:,}." if unsafe else f"{line}."
 
 
-def _finding(finding: Finding, paint: Paint) -> Iterator[str]:
-    number = str(finding.line)
-    margin = " " * max(len(number), 2)
-    yield f"{_label(finding, paint)}: {paint(_short(finding.message), 'plain')}"
-    yield f"{margin}{paint('-->', 'frame')} {printable(finding.path)}:{finding.line}:{finding.column}"
-    if finding.excerpt.strip():
-        before, marked, after = _cut(finding)
-        bar = paint("|", "frame")
-        yield f"{margin} {bar}"
-        yield f"{paint(number.rjust(len(margin)), 'frame')} {bar} {printable(before + marked + after).rstrip()}"
-        yield f"{margin} {bar} {' ' * _width(before)}{paint('^' * max(_width(marked), 1), finding.severity)}"
-    for remark in advice(finding):
+def item_lines(item: Item, paint: Paint) -> Iterator[str]:
+    """Only the first place is quoted."""
+    first = item.places[0].finding
+    number = str(first.line)
+    margin, bar = " " * max(len(number), 2), paint("|", "frame")
+    count = f" ({len(item.places):,} places)" if len(item.places) > 1 else ""
+    yield f"{paint(item.label, item.severity)}: {paint(_short(item.message), 'plain')}{count}"
+    for place in item.places:
+        finding, details = place.finding, f" ({'; '.join(map(_short, place.details))})" if place.details else ""
+        yield f"{margin}{paint('-->', 'frame')} {printable(finding.path)}:{finding.line}:{finding.column}{details}"
+        if finding is first and first.excerpt.strip():
+            before, marked, after = _cut(first)
+            yield f"{margin} {bar}"
+            yield f"{paint(number.rjust(len(margin)), 'frame')} {bar} {printable(before + marked + after).rstrip()}"
+            yield f"{margin} {bar} {' ' * _width(before)}{paint('^' * max(_width(marked), 1), first.severity)}"
+    for remark in item.advice:
         yield f"{margin} {paint('=', 'frame')} {_short(remark)}"
-
-
-def _label(finding: Finding, paint: Paint) -> str:
-    return paint(f"{finding.severity}[{finding.rule}]", finding.severity)
 
 
 def _cut(finding: Finding) -> tuple[str, str, str]:

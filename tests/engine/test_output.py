@@ -43,7 +43,7 @@ def test_decay_is_one_line_unless_it_is_asked_for(repo):
     assert repo.lint("check", "--now", "2027-01-01").out == (
         "warning[decay]: 2 notes are due for review; see `haive-lint report`\nChecked 2 files: nothing is broken.\n"
     )
-    assert repo.lint("check", "--now", "2027-01-01", "--select", "decay").out.count("warning[decay]") == 2
+    assert repo.lint("check", "--now", "2027-01-01", "--select", "decay").out.count("--> ") == 2
     failing = repo.lint("check", "--now", "2027-01-01", "--fail-on", "warning")
     assert (failing.code, failing.out.endswith("Checked 2 files: 2 warnings.\n")) == (1, True)
 

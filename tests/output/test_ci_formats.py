@@ -158,7 +158,8 @@ def test_a_report_over_its_limit_loses_the_mildest_findings(broken, monkeypatch)
         result = run_check(project, Request(select=["anchor-path"]))
     (error,) = result.findings
     notice = replace(error, severity="notice", message="注意" * 100)
-    text = markdown.render(replace(result, findings=(*[notice] * 200, error)), limit=10_000)
+    notices = [replace(notice, message=f"{notice.message} {number}") for number in range(200)]
+    text = markdown.render(replace(result, findings=(*notices, error)), limit=10_000)
     assert 9_000 < len(text.encode()) <= 10_000
     assert "| error" in text
     assert f"{200 - text.count('| notice')} more findings" in text

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from haive_lint.model.fix import Fix
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import respelt
 from haive_lint.model.problem import Problem, Suggestion
@@ -11,8 +12,9 @@ from haive_lint.references.kinds.anchored_symbol import symbol_trail
 from haive_lint.references.paths.anchor_edits import replace_path, replace_symbol
 from haive_lint.references.paths.anchors import anchored_files
 from haive_lint.references.verdict.blame import trail_of
+from haive_lint.references.verdict.causes import cause_of
 from haive_lint.references.verdict.losses import loss_at
-from haive_lint.references.verdict.repairs import as_fix, mark_stale, with_repair
+from haive_lint.references.verdict.repairs import ONE_OF_SEVERAL, as_fix, mark_stale, with_repair
 from haive_lint.tracking.trail import Place, Trail
 
 
@@ -27,6 +29,7 @@ def advise_on_anchor(problem: Problem, note: Note, context: Context) -> Problem:
     is_sensor = loss.reference.form == "sensor"
     symbols = {} if is_sensor and trail.certain else _symbol_trails(note, value, context)
     if any(each.candidates for each in symbols.values()):
+        problem = replace(problem, cause=cause_of(loss, trail, context))
         return _follow_symbols(problem, note, value, trail, symbols, context)
     problem = with_repair(problem, loss, trail, context)
     for symbol, its_trail in symbols.items():
@@ -61,18 +64,24 @@ def _follow_symbols(
     )
     safe = with_file or len(sure) == len(symbols)
     places = {symbol: trail.candidates[0].place for symbol, trail in (sure if safe else found).items()}
-    paths = list(dict.fromkeys(place.path for place in places.values()))
-    edits = replace_path(note, value, paths, context)
-    for symbol, place in places.items() if value in note.anchor.paths else ():
-        edits += replace_symbol(note, symbol, place.symbol, context)
-    suggestions = []
+    suggestions, choices = [], []
     for symbol in places:
         for candidate in found[symbol].candidates:
             went_with_file = file.certain and candidate.place == Place(file.candidates[0].place.path, symbol.text)
             evidence = file.candidates[0].evidence if went_with_file else f"`{symbol.text}` was {candidate.evidence}"
             suggestions.append(Suggestion(respelt(value.text, candidate.place.path, note.base), evidence))
+            if candidate.place != places[symbol]:
+                choices.append(_pointed_at(places | {symbol: candidate.place}, note, value, ONE_OF_SEVERAL, context))
     doubt = next((trail.doubt for trail in found.values() if trail.doubt), "one of its symbols was deleted")
-    title = "point it at " + " and ".join(respelt(value.text, path, note.base) for path in paths)
+    fix = _pointed_at(places, note, value, "" if safe else doubt, context)
     return replace(
-        problem, suggestions=tuple(dict.fromkeys(suggestions)), fix=as_fix(title, edits, "" if safe else doubt)
+        problem, suggestions=tuple(dict.fromkeys(suggestions)), fix=fix, choices=tuple(filter(None, choices))
     )
+
+
+def _pointed_at(places: dict[Value, Place], note: Note, value: Value, doubt: str, context: Context) -> Fix | None:
+    paths = list(dict.fromkeys(place.path for place in places.values()))
+    edits = replace_path(note, value, paths, context)
+    for symbol, place in places.items() if value in note.anchor.paths else ():
+        edits += replace_symbol(note, symbol, place.symbol, context)
+    return as_fix("point it at " + " and ".join(respelt(value.text, path, note.base) for path in paths), edits, doubt)

@@ -12,9 +12,12 @@ from haive_lint.model.text import Value
 from haive_lint.references.context import Context
 from haive_lint.references.kind import Loss, Respelling
 from haive_lint.references.verdict.blame import trail_of
+from haive_lint.references.verdict.causes import cause_of
 from haive_lint.references.verdict.fix_safety import why_unsafe
 from haive_lint.references.verdict.losses import loss_at
 from haive_lint.tracking.trail import Candidate, Trail
+
+ONE_OF_SEVERAL = "it is one of several candidates"
 
 
 def advise(problem: Problem, note: Note, context: Context) -> Problem:
@@ -31,9 +34,13 @@ def with_repair(problem: Problem, loss: Loss[Any], trail: Trail, context: Contex
             spelt.setdefault(respelling.text, (respelling, candidate))
     suggestions = tuple(Suggestion(text, candidate.evidence) for text, (_, candidate) in spelt.items())
     then = f"{loss.missing.evidence} in {loss.origin.commit.label}" if loss.origin and loss.missing.evidence else ""
-    problem = replace(problem, suggestions=suggestions, help="; ".join(filter(None, (then, trail.ending))))
+    help = "; ".join(filter(None, (then, trail.ending)))
+    problem = replace(problem, suggestions=suggestions, help=help, cause=cause_of(loss, trail, context))
     if not spelt:
         return replace(problem, fix=mark_stale(loss, loss.value, trail, context))
+    if len(spelt) > 1:
+        fixes = (as_fix(each.title, each.edits, ONE_OF_SEVERAL) for each, _ in spelt.values())
+        problem = replace(problem, choices=tuple(filter(None, fixes)))
     # An anchor is one of a list, so the likeliest of several does no harm there.
     if len(spelt) > 1 and not (trail.broken_by and loss.reference.form in ("anchor", "sensor")):
         return problem
