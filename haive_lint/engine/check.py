@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from haive_lint.engine.baseline import read_baseline, write_baseline
+from haive_lint.engine.choosing import Ask, Chooser
 from haive_lint.engine.diffs import unified_diff
 from haive_lint.engine.findings import as_findings
 from haive_lint.engine.fixing import Repair, is_fixable, repair, site, with_only_possible_fixes, without_barred_fixes
@@ -37,6 +38,8 @@ class Request(Struct, frozen=True, kw_only=True):
     fail_on: FailOn | None = None
     fix: bool = False
     unsafe_fixes: bool = False
+    ask: Ask | None = None
+    """With `fix` or `diff`: puts each unsafe fix to a person."""
     diff: bool = False
     """Work out the fixes, and write nothing."""
     write_baseline: bool = False
@@ -76,12 +79,13 @@ def _check(project: Project, request: Request) -> Result:
     verdict = without_barred_fixes(judge(project, context, scope))
     if verdict.survey:
         verdict.survey.keep(is_quiet=request.is_plain_hook and _has_nothing_to_add(project, context))
-    if not (request.fix or request.diff) or not any(is_fixable(hit, request.unsafe_fixes) for hit in verdict.hits):
+    has_work = request.ask or any(is_fixable(hit, request.unsafe_fixes) for hit in verdict.hits)
+    if not ((request.fix or request.diff) and has_work):
         return _result(project, request, scope, verdict)
     if sides.head.source == "commit":
         remark = "fixes are not applied to commits; run `haive-lint check --fix` and commit the result"
         return _result(project, request, scope, verdict, remark)
-    mended = _mend(project, scope, verdict, request.unsafe_fixes)
+    mended = _mend(project, scope, verdict, request)
     if request.diff:
         hidden = [change.path for change in mended.changes if shows_configuration(change, verdict.context)]
         project.remarks += (
@@ -109,8 +113,9 @@ def _has_nothing_to_add(project: Project, context: Context) -> bool:
     return is_all_read and not (has_plugins or project.remarks or project.bugs)
 
 
-def _mend(project: Project, scope: Scope, verdict: Verdict, unsafe: bool) -> Repair:
-    first = verdict.context
+def _mend(project: Project, scope: Scope, verdict: Verdict, request: Request) -> Repair:
+    first, unsafe = verdict.context, request.unsafe_fixes
+    choose = Chooser(project, request.ask) if request.ask else None
 
     def recheck(snapshot: Snapshot) -> Verdict:
         context = project.context_like(first, snapshot)
@@ -121,7 +126,7 @@ def _mend(project: Project, scope: Scope, verdict: Verdict, unsafe: bool) -> Rep
         return without_barred_fixes(judge(project, context, scope, notes))
 
     if first.snapshot.source == "worktree":
-        return repair(project, verdict, recheck, unsafe)
+        return repair(project, verdict, recheck, unsafe, choose=choose)
     # The code is judged as staged, but notes are mended as they stand on disk, unstaged and untracked ones included.
     on_disk = project.context_like(first, project.working_tree())
     concerned = {path for hit in verdict.hits if hit.problem.fix for path in hit.problem.fix.paths}
@@ -131,7 +136,8 @@ def _mend(project: Project, scope: Scope, verdict: Verdict, unsafe: bool) -> Rep
         if data is not None and (first.snapshot.kind(path) != "file" or data != first.snapshot.read(path)):
             differing[path] = data
     working = recheck(first.snapshot.with_changes(differing)) if differing else verdict
-    return repair(project, working, recheck, unsafe, leave=set(map(site, working.hits)) - set(map(site, verdict.hits)))
+    only_on_disk = set(map(site, working.hits)) - set(map(site, verdict.hits))
+    return repair(project, working, recheck, unsafe, only_on_disk, choose)
 
 
 def _with_refusals(verdict: Verdict, mended: Repair) -> Verdict:

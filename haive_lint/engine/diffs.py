@@ -8,14 +8,16 @@ from haive_lint.repo.writing import FileChange
 _LINE = regex(r"[^\n]*\n|[^\n]+")
 
 
-def unified_diff(changes: Iterable[FileChange], prefix: str) -> str:
+def unified_diff(changes: Iterable[FileChange], prefix: str, context: int = 3) -> str:
     """`prefix` leads from the top of the repository to the root: git takes a patch's paths from the top."""
     return "".join(
-        line for change in sorted(changes, key=lambda change: change.path) for line in _file_diff(change, prefix)
+        line
+        for change in sorted(changes, key=lambda change: change.path)
+        for line in _file_diff(change, prefix, context)
     )
 
 
-def _file_diff(change: FileChange, prefix: str) -> Iterator[str]:
+def _file_diff(change: FileChange, prefix: str, context: int) -> Iterator[str]:
     import difflib
 
     old, new = prefix + change.path, prefix + (change.moved_to or change.path)
@@ -25,5 +27,5 @@ def _file_diff(change: FileChange, prefix: str) -> Iterator[str]:
     before, after = (
         _LINE.findall(data.decode(errors="surrogateescape")) for data in (change.before or b"", change.after)
     )
-    for line in difflib.unified_diff(before, after, f"a/{old}", f"b/{new}"):
+    for line in difflib.unified_diff(before, after, f"a/{old}", f"b/{new}", n=context):
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from haive_lint.engine.findings import as_findings
 from haive_lint.engine.patching import Patch, build_patch, touches_generated
 from haive_lint.engine.verdict import Verdict
 from haive_lint.model.finding import Finding, Skipped
+from haive_lint.references.context import Context
 from haive_lint.references.verdict.generation import with_generation_told
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.repo.writing import FileChange, why_not_writable
@@ -21,6 +22,8 @@ _MOST_PASSES = 25
 _NOT_FIXED = "not fixed: "
 
 Site = tuple[str, str, str]
+Choose = Callable[[Sequence[tuple[Hit, Sequence[Hit]]], Context], Hit | None]
+"""Is given each open hit with a copy of it for each of its fixes, and returns the copy to apply next, if any."""
 
 
 class Repair(Struct, frozen=True):
@@ -45,7 +48,8 @@ def without_barred_fixes(verdict: Verdict) -> Verdict:
     for hit in verdict.hits:
         problem = with_generation_told(hit.problem, hit.note, context)
         is_barred = problem.fix and touches_generated(problem.fix, context)
-        hits.append(replace(hit, problem=replace(problem, fix=None) if is_barred else problem))
+        choices = tuple(fix for fix in problem.choices if not touches_generated(fix, context))
+        hits.append(replace(hit, problem=replace(problem, fix=None if is_barred else problem.fix, choices=choices)))
     return replace(verdict, hits=hits)
 
 
@@ -55,16 +59,19 @@ def with_only_possible_fixes(project: Project, verdict: Verdict) -> list[Hit]:
     refused = {(skip.path, skip.rule, skip.subject) for skip in verdict.skipped if skip.reason.startswith(_NOT_FIXED)}
     if fixable:
         refused.update(map(site, build_patch(project, context, fixable)[1]))
-    # A commit's files need not be on this disk.
-    if context.snapshot.source != "commit":
-        refused.update(site(hit) for hit in fixable if _obstacle(project, hit, {}))
+    refused.update(site(hit) for hit in fixable if _obstacle(project, context.snapshot, hit, {}))
     return [
         replace(hit, problem=replace(hit.problem, fix=None)) if site(hit) in refused else hit for hit in verdict.hits
     ]
 
 
 def repair(
-    project: Project, verdict: Verdict, recheck: Callable[[Snapshot], Verdict], unsafe: bool, leave: Iterable[Site] = ()
+    project: Project,
+    verdict: Verdict,
+    recheck: Callable[[Snapshot], Verdict],
+    unsafe: bool,
+    leave: Iterable[Site] = (),
+    choose: Choose | None = None,
 ) -> Repair:
     """Safe fixes go first, so that a guess never takes the place of what a safe fix would have settled."""
     original = verdict.context.snapshot
@@ -77,11 +84,24 @@ def repair(
         left.add(site(hit))
         refused.append(Skipped(*site(hit), _NOT_FIXED + reason, hit.note.personal))
 
-    for _ in range(_MOST_PASSES):
+    def variants(hit: Hit) -> list[Hit]:
+        fixes = {(fix.edits, fix.moves): fix for fix in (hit.problem.fix, *hit.problem.choices) if fix}
+        copies = (replace(hit, problem=replace(hit.problem, fix=fix)) for fix in fixes.values())
+        return [copy for copy in copies if not _obstacle(project, original, copy, origins)]
+
+    passes = 0
+    while (passes := passes + 1) <= _MOST_PASSES:
         for hit in verdict.hits:
-            if is_fixable(hit, unsafe) and site(hit) not in left and (why := _obstacle(project, hit, origins)):
+            if (
+                is_fixable(hit, unsafe)
+                and site(hit) not in left
+                and (why := _obstacle(project, original, hit, origins))
+            ):
                 refuse(hit, why)
         wanted = [hit for hit in verdict.hits if is_fixable(hit, unsafe) and site(hit) not in left]
+        if choose and not wanted:
+            chosen = choose([(hit, variants(hit)) for hit in verdict.hits if site(hit) not in left], verdict.context)
+            wanted, passes = [chosen] if chosen else [], 0
         if not wanted:
             break
         patch, harmful = build_patch(project, verdict.context, [h for h in wanted if is_fixable(h, False)] or wanted)
@@ -102,15 +122,19 @@ def repair(
     return Repair(verdict, fixed, [each for each in changes if each.moved_to or each.after != each.before], refused)
 
 
-def _obstacle(project: Project, hit: Hit, origins: dict[str, str]) -> str | None:
+def _obstacle(project: Project, snapshot: Snapshot, hit: Hit, origins: dict[str, str]) -> str | None:
     assert hit.problem.fix
     fix = hit.problem.fix
+    for move in fix.moves:
+        if move.source in snapshot.listing.symlinks:
+            return f"{move.source} is a symlink, which would break if it moved"
+    # A commit's files need not be on this disk.
+    if snapshot.source == "commit":
+        return None
     for path in sorted(fix.paths - {move.target for move in fix.moves}):
         if why := why_not_writable(project.root, origins.get(path, path)):
             return f"{path} can't be written, as {why}"
     for move in fix.moves:
-        if (project.root / move.source).is_symlink():
-            return f"{move.source} is a symlink, which would break if it moved"
         if os.path.lexists(project.root / move.target) and move.target.lower() != move.source.lower():
             return f"{move.target} is already there"
     return None

@@ -10,6 +10,8 @@ from haive_lint.engine.evaluation import Hit
 from haive_lint.model.fix import Edit, Fix, spliced
 from haive_lint.model.note import Document
 from haive_lint.references.context import Context
+from haive_lint.repo.snapshot import Snapshot
+from haive_lint.repo.writing import FileChange
 from haive_lint.syntax.decoding import decode, is_utf8, reencoded
 from haive_lint.workspace.project import Project
 
@@ -22,6 +24,9 @@ class Patch(Struct, frozen=True):
 
     def changes(self) -> dict[str, bytes | None]:
         return {**dict.fromkeys(self.moves), **{self.moves.get(path, path): new for path, new in self.contents.items()}}
+
+    def file_changes(self, before: Snapshot) -> list[FileChange]:
+        return [FileChange(path, before.read(path), new, self.moves.get(path)) for path, new in self.contents.items()]
 
 
 def touches_generated(fix: Fix, context: Context) -> bool:

@@ -92,6 +92,15 @@ def shows_configuration(change: FileChange, context: Context) -> bool:
     return any(line in diff for part in parts for line in part.splitlines() if line.strip())
 
 
+def may_be_shown(change: FileChange, context: Context) -> bool:
+    """Whether a file's diff holds no line with private text, and none of a configuration."""
+    diff = unified_diff([change], "")
+    if change.path not in context.store.documents or _OPENING_TAG.search(diff) or shows_configuration(change, context):
+        return False
+    lines = zip(context.text(change.path).split("\n"), masked_text(change.path, context).split("\n"), strict=True)
+    return not any(line.strip() and line != starred and line in diff for line, starred in lines)
+
+
 def without_argument(skip: Skipped, context: Context) -> Skipped:
     """Name a command's unchecked argument by its line. It is not at fault, and may be a key that looks like a path."""
     document = context.store.documents.get(skip.path)

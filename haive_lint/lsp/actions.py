@@ -65,9 +65,7 @@ def _is_wanted(kind: str, only: Sequence[str] | None) -> bool:
 
 
 def _fix_of(hit: Hit, verdict: Verdict, project: Project) -> list[FileChange]:
-    patch, _ = build_patch(project, verdict.context, [hit])
-    read = verdict.context.snapshot.read
-    return [FileChange(path, read(path), content, patch.moves.get(path)) for path, content in patch.contents.items()]
+    return build_patch(project, verdict.context, [hit])[0].file_changes(verdict.context.snapshot)
 
 
 def _review(path: str, line: int, project: Project) -> list[FileChange]:

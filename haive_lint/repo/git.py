@@ -139,6 +139,8 @@ class Git:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            # Ctrl-C at a question must not end it, as the run goes on. It ends when its input closes.
+            start_new_session=True,
         )
         weakref.finalize(self, _stop, process)
         return process
