@@ -23,6 +23,22 @@ def fetch_history(job: Job, git: Git) -> None:
 
 
 def changed_commits(job: Job, git: Git) -> Commits:
+    change = _commits_of_event(job, git)
+    # What can't be read can't be seen to break anything, so the run would pass.
+    if job.remote(git).lacks_content(f"{change.head}^{{tree}}"):
+        advice = "drop `sparse-checkout` and `filter` from actions/checkout, or give the job `contents: read`"
+        raise UsageError(f"the files of commit {change.head[:12]} are needed and could not be fetched; {advice}")
+    return change
+
+
+def own_commits(git: Git, pull: PullRequest, change: Commits) -> Commits:
+    """Return the pull request's branch, where `change` may be its test merge. Fixes have to apply to the branch."""
+    if change.head == pull.head.sha:
+        return change
+    return Commits(pull.head.sha, (git.ask("merge-base", change.bases[0], pull.head.sha) or change.bases[0],))
+
+
+def _commits_of_event(job: Job, git: Git) -> Commits:
     event = job.event
     if event.pull_request:
         return _pull_request(job, git, event.pull_request)

@@ -19,17 +19,21 @@ class Remote:
 
     def complete(self) -> None:
         """Give a shallow or partial clone the history and the contents that it lacks."""
-        options = ["--unshallow"] if self._git.is_shallow else []
-        if self._git.ask("config", "--bool", f"remote.{_ORIGIN}.promisor") == "true":
-            options += ["--refetch", "--no-filter"]
-        if options:
-            self._fetch(self._git.commit_id("HEAD") or "HEAD", *options)
+        head = self._git.commit_id("HEAD") or "HEAD"
+        if self._git.is_shallow:
+            self._fetch(head, "--unshallow")
+        self._make_whole(head)
+
+    def lacks_content(self, revision: str) -> bool:
+        """Whether this is a partial clone, and lacks something that a commit or a tree leads to."""
+        if not self._git.ask("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"):
+            return False
+        return b"\n?" in self._git.run("rev-list", "--objects", "--no-object-names", "--missing=print", revision, "--")
 
     def commit(self, commit_id: str) -> str | None:
         """The commit, fetched if need be. None if the remote no longer has it, or can't be reached."""
-        if not self._git.commit_id(commit_id):
-            with suppress(GitError):
-                self._fetch(commit_id)
+        with suppress(GitError):
+            self._make_whole(commit_id)
         return self._git.commit_id(commit_id)
 
     def branch(self, name: str) -> str | None:
@@ -37,17 +41,29 @@ class Remote:
         ref = f"refs/heads/{name}"
         listed = self._run("ls-remote", _ORIGIN, ref).splitlines()
         tip = next((line.split()[0] for line in listed if line.endswith(f"\t{ref}")), None)
-        if tip and not self._git.commit_id(tip):
-            self._fetch(tip)
+        if tip:
+            self._make_whole(tip)
         return tip
+
+    def advance_branch(self, name: str, commit: str) -> None:
+        """Refused unless the commit descends from the branch's tip."""
+        self._run("push", "--no-verify", _ORIGIN, f"{commit}:refs/heads/{name}")
 
     def replace_branch(self, name: str, commit: str, expected: str | None) -> None:
         """Refused if the branch has moved from `expected`, so that nobody's push is lost."""
         ref = f"refs/heads/{name}"
         self._run("push", "--no-verify", f"--force-with-lease={ref}:{expected or ''}", _ORIGIN, f"{commit}:{ref}")
 
+    def _make_whole(self, commit_id: str) -> None:
+        if not self._git.commit_id(commit_id):
+            self._fetch(commit_id)
+        # A plain fetch leaves out the contents of the commits that the clone has, and so does one that also unshallows.
+        if self.lacks_content(commit_id):
+            self._fetch(commit_id, "--refetch")
+
     def _fetch(self, commit_id: str, *options: str) -> None:
-        self._run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *options, "--", _ORIGIN, commit_id)
+        always = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-filter")
+        self._run("fetch", *always, *options, "--", _ORIGIN, commit_id)
 
     def _run(self, *arguments: str) -> str:
         return run_porcelain(self._git.root, self._environment, *arguments)
