@@ -6,7 +6,7 @@ branding:
 
 inputs:
   token:
-    description: Fetches history, and writes the comment, the issue and the fix branch.
+    description: Fetches history, and writes the comment, the issue and the fixes.
     default: ${{ github.token }}
   root:
     description: The project's folder, if it is not the top of the workspace.
@@ -18,11 +18,14 @@ inputs:
     description: The lowest level that fails the step (error, warning, notice or never). By default the config's.
     default: ""
   comment:
-    description: Keep one comment on the pull request.
+    description: Keep one comment on the pull request, and suggest fixes on the lines of its diff.
     default: "true"
   briefing:
     description: Add the notes that bear on the change to the comment, the summary and the artifact.
     default: "true"
+  commit-fixes:
+    description: Push the safe fixes to the pull request's branch, unless it is in a fork.
+    default: "false"
   issue:
     description: On a schedule or by hand, keep one issue with the staleness report.
     default: "true"
@@ -105,7 +108,11 @@ runs:
         with_pip() { "$PYTHON" -I -m pip install --no-compile --target "$1" "${locked[@]}" "$locks/$2"; }
         with_uv() { "$venv/uv/bin/uv" pip install --no-config --no-cache --python "$python" "${locked[@]}" "$locks/$1"; }
         # uv is several times faster, but only pip reads a runner's pip.conf, with its mirror and certificates.
-        { with_pip "$venv/uv" uv.txt && with_uv runtime.txt; } || with_pip "$site" runtime.txt
+        { with_pip "$venv/uv" uv.txt && with_uv runtime.txt; } || with_pip "$site" runtime.txt || {
+          echo "::error title=haive-lint::Its dependencies could not be installed. If the log shows a failed build," \
+            "this platform has no wheel of ast-grep-py: use Linux with glibc 2.28 or later, macOS, or Windows on x64."
+          exit 1
+        }
 
         # haive-lint is plain Python, so a copy does what building its wheel would.
         rm -rf "$site/haive_lint"
@@ -124,6 +131,7 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_BRIEFING: ${{ inputs.briefing }}
+        INPUT_COMMIT_FIXES: ${{ inputs.commit-fixes }}
         INPUT_ISSUE: ${{ inputs.issue }}
         INPUT_FIX_PULL_REQUEST: ${{ inputs.fix-pull-request }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}

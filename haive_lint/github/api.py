@@ -56,6 +56,9 @@ class Api:
         """A POST that may have arrived is never sent again: it raises Unanswered."""
         return _decoded(self._send(method, self.url + path, body, once=method == "POST"), answer)
 
+    def delete(self, path: str) -> None:
+        self._send("DELETE", self.url + path)
+
     def query(self, graphql: str, answer: type[T]) -> T:
         # On GitHub Enterprise Server, REST is under /api/v3 and GraphQL is /api/graphql.
         return _decoded(self._send("POST", f"{self.url.removesuffix('/v3')}/graphql", {"query": graphql}), answer)
@@ -119,7 +122,7 @@ def _rate_limit_wait(response: httpx.Response, attempt: int) -> float | None:
 def _explanation(response: httpx.Response) -> str:
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         answer = response.json()
-        details = (each.get("message") for each in answer.get("errors", ()) if isinstance(each, dict))
+        details = (each.get("message") if isinstance(each, dict) else each for each in answer.get("errors", ()))
         return "; ".join(filter(None, (answer["message"], *details)))
     return response.reason_phrase
 

@@ -8,8 +8,9 @@ from haive_lint.briefing.rendering import rendered
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.privacy import publishable
 from haive_lint.engine.targets import Commits
-from haive_lint.github.comment import keep_comment, overview
+from haive_lint.github.comment import Overview, keep_comment
 from haive_lint.github.job import Job
+from haive_lint.github.offer import offer_fixes
 from haive_lint.github.outputs import leave_outputs
 from haive_lint.github.ranges import changed_commits
 from haive_lint.model.finding import Result
@@ -26,12 +27,12 @@ def check_change(project: Project, job: Job, git: Git) -> Result:
     briefing, files = Briefing(), {}
     if job.inputs.briefing:
         briefing, files = gather(project, BriefRequest(target=change, background=False)), _for_agents(project, change)
-    files_url = job.files_url(change.head)
-    summary = overview(result, briefing, files_url, SUMMARY_BYTES)
+    overview = Overview(result, offer_fixes(project, job, git, change, result), briefing, job.files_url(change.head))
+    summary = overview.render(SUMMARY_BYTES)
     job.add_summary(summary)
     leave_outputs(project, job, git, change.head, result, {"summary.md": summary, **files})
     if job.inputs.comment and (number := job.event.pull_request_number):
-        write = partial(keep_comment, number, result, briefing, files_url, job.footer, job.run_of(change.head))
+        write = partial(keep_comment, job, number, overview, job.run_of(change.head))
         job.post(git, "the comment", _COMMENT_NEEDS, write)
     return result
 

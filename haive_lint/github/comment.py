@@ -1,40 +1,73 @@
-"""What a change is told: the findings, then what to know about it."""
+"""What a change is told: the findings, their fixes, and what to know about it."""
+
+from collections.abc import Set
+
+from msgspec import Struct
 
 from haive_lint.briefing.note_names import name_of
 from haive_lint.briefing.records import BriefedNote, Briefing
-from haive_lint.github.posts import BODY_BYTES, Posts
+from haive_lint.github.api import ApiError
+from haive_lint.github.job import Job
+from haive_lint.github.offer import Offer, described
+from haive_lint.github.posts import BODY_BYTES, Post, Posts
+from haive_lint.github.suggestions import keep_suggestions
 from haive_lint.model.finding import Result
 from haive_lint.model.wording import counted
 from haive_lint.output import markdown
+from haive_lint.output.github import annotation
 from haive_lint.output.markdown import brief_prose, bullets, file_link, gist
 
 _HAD_FINDINGS = "<!-- had findings -->"
+_HAS_SUGGESTIONS = "<!-- has suggestions -->"
 _MOST_NOTES = 10
 _BRIEFING_BYTES = 20_000
 _LONGEST_EXCERPT = 240
 
 
-def keep_comment(
-    number: int, result: Result, briefing: Briefing, files_url: str, footer: str, run: str, posts: Posts
-) -> None:
+class Overview(Struct, frozen=True):
+    result: Result
+    offer: Offer
+    briefing: Briefing
+    files_url: str
+
+    def render(self, limit: int, all_fixed: bool = False, suggested: Set[str] = frozenset()) -> str:
+        prefix = self.result.prefix
+        title = "haive-lint" + (prefix and f" in {prefix.rstrip('/')}") + (": all fixed" if all_fixed else "")
+        below = described(self.offer, limit // 2, suggested)
+        below += _what_to_know(self.briefing, prefix, self.files_url) if self.briefing.notes else ""
+        return markdown.render(self.result, limit - len(below.encode()), self.files_url, title) + below
+
+
+def keep_comment(job: Job, number: int, overview: Overview, run: str, posts: Posts) -> None:
     """A pull request that breaks nothing, and that no note bears on, gets no comment."""
-    comment = posts.comment(number)
+    comment, findings, offer = posts.comment(number), overview.result.findings, overview.offer
     # A notice of words that may claim nothing is not worth a comment of its own.
-    if not (comment or briefing.notes) and all(finding.is_doubted for finding in result.findings):
+    if not (comment or overview.briefing.notes) and all(finding.is_doubted for finding in findings):
         return
     # Another use of the Action in this very run, as in a matrix, has found something.
-    if not result.findings and comment and run and _found_in(run) in (comment.body or ""):
+    if not findings and comment and run and _found_in(run) in _marks_of(comment):
         return
-    had_findings = bool(result.findings) or bool(comment and comment.ends_with(_HAD_FINDINGS))
-    body = overview(result, briefing, files_url, BODY_BYTES, all_fixed=had_findings and not result.findings)
-    marks = (_found_in(run) if result.findings and run else "") + (_HAD_FINDINGS if had_findings else "")
-    posts.write_comment(number, comment, f"{body}\n{footer}\n\n{marks}")
+    had_suggestions = bool(comment and _HAS_SUGGESTIONS in _marks_of(comment))
+    has_suggestions, suggested = had_suggestions, frozenset[str]()
+    if job.event.pull_request and (offer.suggestions or had_suggestions):
+        try:
+            suggested = keep_suggestions(number, offer.head, offer.suggestions, posts)
+            has_suggestions = bool(suggested)
+        except ApiError as error:
+            job.log(annotation("notice", f"the suggestions were not written: {error}"))
+    had_findings = bool(findings) or bool(comment and comment.ends_with(_HAD_FINDINGS))
+    body = overview.render(BODY_BYTES, had_findings and not findings, suggested)
+    marks = (
+        _found_in(run) if findings and run else "",
+        _HAS_SUGGESTIONS if has_suggestions else "",
+        _HAD_FINDINGS if had_findings else "",
+    )
+    posts.write_comment(number, comment, f"{body}\n{job.footer}\n\n{''.join(marks)}")
 
 
-def overview(result: Result, briefing: Briefing, files_url: str, limit: int, all_fixed: bool = False) -> str:
-    title = "haive-lint" + (result.prefix and f" in {result.prefix.rstrip('/')}") + (": all fixed" if all_fixed else "")
-    folded = _what_to_know(briefing, result.prefix, files_url) if briefing.notes else ""
-    return markdown.render(result, limit - len(folded.encode()), files_url, title) + folded
+def _marks_of(comment: Post) -> str:
+    """They are its last line. Above that, a patch may quote anything."""
+    return (comment.body or "").rstrip().rpartition("\n")[2]
 
 
 def _found_in(run: str) -> str:

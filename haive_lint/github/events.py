@@ -12,15 +12,23 @@ from haive_lint.errors import UsageError
 CommitId = Annotated[str, Meta(pattern="^[0-9a-f]{40,64}$")]
 
 
+class Repository(Struct, frozen=True):
+    full_name: str = ""
+    default_branch: str = ""
+
+
 class Branch(Struct, frozen=True):
     sha: CommitId
     ref: str = ""
+    repo: Repository | None = None
+    """None for a fork that was deleted."""
 
 
 class PullRequest(Struct, frozen=True):
     number: int
     head: Branch
     base: Branch
+    state: str = "open"
 
 
 class MergeGroup(Struct, frozen=True):
@@ -33,10 +41,6 @@ class PushedCommit(Struct, frozen=True):
     id: CommitId
     distinct: bool = True
     """No earlier push brought it."""
-
-
-class Repository(Struct, frozen=True):
-    default_branch: str = ""
 
 
 class Event(Struct, frozen=True):

@@ -29,6 +29,7 @@ class Inputs(Struct, frozen=True, kw_only=True):
     fail_on: FailOn | None = None
     comment: bool = True
     briefing: bool = True
+    commit_fixes: bool = False
     issue: bool = True
     fix_pull_request: bool = False
     upload_sarif: bool = False

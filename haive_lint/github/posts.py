@@ -1,12 +1,13 @@
-"""The one comment, issue and pull request that haive-lint keeps, and knowing them from anyone else's."""
+"""The comment, suggestions, issue and pull request that haive-lint keeps, and knowing them from anyone else's."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from time import sleep
 from urllib.parse import quote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from haive_lint.github.api import ATTEMPTS, Api, Refused, Unanswered, backoff
 
@@ -35,6 +36,24 @@ class Post(Struct, frozen=True):
         return (self.body or "").rstrip().endswith(mark)
 
 
+class ReviewComment(Post, frozen=True, kw_only=True):
+    path: str
+    line: int | None = None
+    """The last of its lines. It is None once they have changed, and GitHub then shows the comment as outdated."""
+    start_line: int | None = None
+    in_reply_to_id: int | None = None
+
+    @property
+    def content(self) -> tuple[str, int | None, int | None, str | None]:
+        return self.path, self.start_line, self.line, self.body
+
+
+class _ChangedFile(Struct, frozen=True):
+    filename: str
+    patch: str = ""
+    """GitHub leaves it out for a very large diff."""
+
+
 class _Viewer(Struct, frozen=True):
     viewer: User
 
@@ -58,6 +77,29 @@ class Posts:
         if comment:
             return self._update(f"/issues/comments/{comment.id}", comment, body)
         return self._create(f"/issues/{number}/comments", body, {}, lambda: self.comment(number))
+
+    def patches(self, number: int) -> dict[str, str]:
+        """Return a pull request's diff as GitHub shows it, by path."""
+        files = self._api.pages(f"{self._repository}/pulls/{number}/files", list[_ChangedFile])
+        return {file.filename: file.patch for file in files}
+
+    def write_review(self, number: int, commit: str, body: str, comments: Sequence[ReviewComment]) -> None:
+        """Post the comments that are not there yet, in one review, and delete our others that nobody answered."""
+
+        def listed() -> list[ReviewComment]:
+            return list(self._api.pages(f"{self._repository}/pulls/{number}/comments", list[ReviewComment]))
+
+        marked = (replace(each, body=self._marked(each.body or "")) for each in comments)
+        wanted, there = {each.content: each for each in marked}, listed()
+        answered = {each.in_reply_to_id for each in there}
+        own = [each for each in there if each.line and self._is_own(each)]
+        for stale in (each for each in own if each.content not in wanted and each.id not in answered):
+            self._api.delete(f"{self._repository}/pulls/comments/{stale.id}")
+        posted = {each.content for each in own}
+        if new := {content: each for content, each in wanted.items() if content not in posted}:
+            fields = {"commit_id": commit, "event": "COMMENT", "comments": list(map(_as_draft, new.values()))}
+            path = f"/pulls/{number}/reviews"
+            self._create(path, body, fields, lambda: self._own(each for each in listed() if each.content in new))
 
     def issue(self, state: str = "open") -> Post | None:
         """The newest one in that state."""
@@ -90,16 +132,18 @@ class Posts:
         return self._api.pages(self._repository + path, list[Post], **filters)
 
     def _own(self, posts: Iterable[Post]) -> Post | None:
+        return next(filter(self._is_own, posts), None)
+
+    def _is_own(self, post: Post) -> bool:
         """Anyone can copy the marker, so the author must match too."""
-        marked = (post for post in posts if (post.body or "").startswith(self._marker))
-        return next((post for post in marked if post.user and post.user.login == self._login), None)
+        return (post.body or "").startswith(self._marker) and post.user is not None and post.user.login == self._login
 
     def _update(self, path: str, post: Post, body: str, state: str = "open") -> Post:
         fields = {"body": self._marked(body), "state": state}
         changed = {name: value for name, value in fields.items() if value != getattr(post, name)}
         return self._api.call("PATCH", self._repository + path, Post, changed) if changed else post
 
-    def _create(self, path: str, body: str, fields: Mapping[str, str], find: Callable[[], Post | None]) -> Post:
+    def _create(self, path: str, body: str, fields: Mapping[str, object], find: Callable[[], Post | None]) -> Post:
         def send() -> Post:
             return self._api.call("POST", self._repository + path, Post, {**fields, "body": self._marked(body)})
 
@@ -123,3 +167,8 @@ class Posts:
             if data := self._api.query("{ viewer { login } }", _ViewerAnswer).data:
                 return f"{data.viewer.login.removesuffix('[bot]')}[bot]"
         return _ACTIONS_BOT
+
+
+def _as_draft(comment: ReviewComment) -> dict[str, object]:
+    start = {"start_line": comment.start_line, "start_side": "RIGHT"} if comment.start_line else {}
+    return {"path": comment.path, "body": comment.body, "line": comment.line, "side": "RIGHT", **start}

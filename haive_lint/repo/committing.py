@@ -35,6 +35,11 @@ def has_work_of_others(git: Git, tip: str, base: str, author: Author) -> bool:
     return bool(set(git.run("log", "--format=%ae%n%ce", f"{base}..{tip}", "--").split()) - {author.email.encode()})
 
 
+def messages_since(git: Git, tip: str, bases: Sequence[str]) -> list[str]:
+    """The messages of the commits that `tip` adds to the bases, with its own first."""
+    return git.records("log", "-z", "--topo-order", "--format=%B", tip, "--not", *bases, "--")
+
+
 def recorded_parents(git: Git, commit: str) -> list[str]:
     """The parents that a commit names, even those that a shallow clone hides."""
     header = (git.read_object(commit) or b"").partition(b"\n\n")[0]

@@ -42,7 +42,7 @@ def waits(monkeypatch):
 
 
 @pytest.fixture
-def hosted(repo):
+def hosted(repo, api):
     """On main, one note anchors `src/tax.py`, and another has long been broken."""
     repo.commit(
         {
@@ -52,7 +52,8 @@ def hosted(repo):
             **memory("anchor:\n  paths: [src/old.py]", "Sum the lines first.", OTHER_ID),
         }
     )
-    return Hosted(repo)
+    api.hosted = Hosted(repo)
+    return api.hosted
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from ruamel.yaml import YAML
 from support import PROJECT, Repo
 
 from haive_lint.commands.workflows import PLACEHOLDER
-from haive_lint.formats.haive.samples import memory
+from haive_lint.formats.haive.samples import memory_path
 from haive_lint.github.job import Inputs
 from haive_lint.repo.scratch import write_files
 
@@ -158,10 +158,11 @@ def act(hosted, api, actions, tmp_path_factory):
 
 
 @pytest.mark.install
-def test_a_breaking_pull_request_and_its_repair(hosted, api, act):
+def test_a_breaking_pull_request_and_its_pushed_fix(hosted, api, act):
     modules = dict.fromkeys(("venv.py", "pip.py", "sysconfig.py"), "raise SystemExit('the checked-out code ran')")
-    hosted.on_branch("topic", {"src/tax.py": None, "uv.toml": "not TOML", **modules})
-    run, seen = act("haive-lint.yml", hosted.pull_request(), **{"upload-sarif": "true"})
+    move = {"src/tax.py": None, "src/vat.py": hosted.repo.read("src/tax.py")}
+    head = hosted.on_branch("topic", {**move, "uv.toml": "not TOML", **modules})
+    run, seen = act("haive-lint.yml", hosted.pull_request(), **{"upload-sarif": "true", "commit-fixes": "true"})
     assert (run.code, (seen / "errors").read_text()) == (1, "1\n"), run.text
     assert "title=haive-lint (anchor-path)" in run.text
     assert "uv.toml" not in run.text
@@ -171,8 +172,12 @@ def test_a_breaking_pull_request_and_its_repair(hosted, api, act):
     before, after = (seen / "pythons").read_text().splitlines()
     assert before == after
 
-    hosted.on_branch("topic", memory())
-    run, seen = act("haive-lint.yml", hosted.pull_request())
+    pushed, parent = hosted.repo.git("rev-parse", "topic", "topic^").split()
+    assert parent == head and pushed in api.comments[0]["body"]
+    assert "paths: [src/vat.py]" in hosted.repo.git("show", f"topic:{memory_path()}")
+
+    run, seen = act("haive-lint.yml", hosted.pull_request(), **{"commit-fixes": "true"})
+    assert hosted.repo.git("rev-parse", "topic") == pushed
     assert (run.code, (seen / "errors").read_text()) == (0, "0\n"), run.text
     (comment,) = api.comments
     assert "all fixed" in comment["body"]
@@ -182,9 +187,10 @@ def test_a_breaking_pull_request_and_its_repair(hosted, api, act):
 @pytest.mark.install
 def test_a_pull_request_from_a_fork(hosted, api, act):
     api.read_only = True
-    hosted.on_branch("topic", {"src/tax.py": None})
-    run, seen = act("haive-lint.yml", hosted.pull_request(), python=sys.executable)
-    assert (run.code, api.comments) == (1, []), run.text
+    head = hosted.on_branch("topic", {"src/tax.py": None, "src/vat.py": hosted.repo.read("src/tax.py")})
+    inputs = {"python": sys.executable, "commit-fixes": "true"}
+    run, seen = act("haive-lint.yml", hosted.pull_request(source="stranger/shop"), **inputs)
+    assert (run.code, api.comments, hosted.repo.git("rev-parse", "topic")) == (1, [], head), run.text
     assert "the comment was not written" in run.text
     assert "src/tax.py" in (seen / "haive-lint/summary.md").read_text()
 

@@ -1,6 +1,7 @@
 """Pushes, and getting the history that a checkout lacks."""
 
 import base64
+from dataclasses import replace
 
 import pytest
 from github_stand_in import NO_COMMIT, TOKEN, event
@@ -82,6 +83,36 @@ def test_what_the_checkout_lacks_is_fetched(hosted, step, option):
     assert checkout.git("rev-list", "--count", "HEAD") == "4"
     assert "?" not in checkout.git("rev-list", "--objects", "--missing=print", "HEAD")
     assert checkout.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("pull_request", ["--depth=1"]),
+        ("pull_request_target", ["--depth=1"]),
+        ("pull_request_target", ["+refs/heads/*:refs/remotes/origin/*"]),
+    ],
+    ids=["the test merge", "the base", "every branch"],
+)
+def test_a_sparse_checkout_gets_the_findings_and_fixes_of_a_whole_one(hosted, step, name, options):
+    hosted.repo.commit({"AGENTS.md": "Call `add_tax()`.\n", "src/net.py": "def add_tax(net):\n    return net * 1.2\n"})
+    hosted.on_branch("topic", {"src/net.py": "def with_tax(net):\n    return net * 1.2\n"})
+    hosted.on_branch("topic", {"AGENTS.md": "# Shop\n\nCall `add_tax()`.\n"})
+    pull = replace(hosted.pull_request(), name=name)
+    done = step(pull, checkout=hosted.sparse_checkout(pull.ref if name == "pull_request" else "main", *options))
+    assert done.subjects == ["add_tax"]
+    assert "+Call `with_tax()`." in done.summary
+    assert "lacks the content" not in done.log
+
+
+def test_a_sparse_checkout_that_cannot_be_completed_does_not_pass(hosted, step):
+    hosted.on_branch("topic", {"src/tax.py": "def vat(): ...\n"})
+    pull = hosted.pull_request()
+    checkout = hosted.sparse_checkout(pull.ref, "--depth=2")
+    checkout.git("remote", "set-url", "origin", str(checkout.root.parent / "nowhere"))
+    done = step(pull, checkout=checkout)
+    assert done.code == 2
+    assert "drop `sparse-checkout`" in done.log
 
 
 @pytest.mark.parametrize(("depth", "code"), [(1, 2), (2, 1)])
