@@ -65,6 +65,7 @@ def _instructions(handing_in: str) -> str:
 
 def _passage(passage: Asked) -> str:
     place = printable(f"{passage.path}:{line_range(passage.line, passage.end_line)}")
+    text = "\n".join(map(printable, passage.text.splitlines()))
     under = [printable(f"Under: {' > '.join(passage.headings)}")] if passage.headings else []
     facts = ["Facts:", *(f"- {printable(fact)}" for fact in passage.facts)] if passage.facts else []
-    return "\n".join((f"## Passage {passage.id}: {place}", *under, markdown_block(passage.text), *facts))
+    return "\n".join((f"## Passage {passage.id}: {place}", *under, markdown_block(text, "text"), *facts))
