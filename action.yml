@@ -32,6 +32,15 @@ inputs:
   fix-pull-request:
     description: On a schedule or by hand, keep one pull request with the safe fixes.
     default: "false"
+  review-with:
+    description: On a schedule or by hand, have this reader (claude, codex, gemini, cursor, or a command) review the notes.
+    default: ""
+  review-limit:
+    description: The most passages that the reader is given in one run.
+    default: "25"
+  review-minutes:
+    description: The reader's time in one run. Keep it well under the job's `timeout-minutes`.
+    default: "10"
   upload-sarif:
     description: Upload all findings, old and new, to code scanning.
     default: "false"
@@ -134,9 +143,16 @@ runs:
         INPUT_COMMIT_FIXES: ${{ inputs.commit-fixes }}
         INPUT_ISSUE: ${{ inputs.issue }}
         INPUT_FIX_PULL_REQUEST: ${{ inputs.fix-pull-request }}
+        INPUT_REVIEW_WITH: ${{ inputs.review-with }}
+        INPUT_REVIEW_LIMIT: ${{ inputs.review-limit }}
+        INPUT_REVIEW_MINUTES: ${{ inputs.review-minutes }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
       run: |
-        "$PYTHON" -I -m haive_lint github || echo "status=$?" >> "$GITHUB_OUTPUT"
+        # A reader can see the environments of the processes above it, so the token is in none of them.
+        step='"$PYTHON" -I -m haive_lint github --token-from-stdin || echo "status=$?" >> "$GITHUB_OUTPUT"'
+        token="$INPUT_TOKEN"
+        unset INPUT_TOKEN
+        exec "$BASH" -c "$step" <<< "$token"
 
     # A full storage quota must not fail a change that breaks nothing.
     - name: Upload the reports

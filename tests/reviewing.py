@@ -1,6 +1,8 @@
 """A small project with statements that only a reader can check, and ways to answer for them."""
 
 import json
+import shlex
+import sys
 
 EVIDENCE = ".haive-lint-evidence.jsonl"
 PAY = "def pay(order):\n    for attempt in range(3):\n        charge(order)\n"
@@ -65,3 +67,37 @@ def drifts(repo, *options):
 
 def lines(repo):
     return [json.loads(line) for line in repo.read(EVIDENCE).splitlines()]
+
+
+READER = """
+import json, os, pathlib, re, sys, time
+question, log = sys.stdin.read(), pathlib.Path({log!r})
+calls = [*json.loads(log.read_text()), {{"question": question, "arguments": sys.argv[1:],
+"environment": dict(os.environ), "files": {{
+    str(path): path.read_text() for path in pathlib.Path().rglob("*") if path.is_file() and ".git" not in path.parts
+}}}}]
+log.write_text(json.dumps(calls))
+step = {steps!r}[min(len(calls), len({steps!r})) - 1]
+if isinstance(step, str):
+    exec(step)
+    sys.exit()
+if question.startswith("{{"):
+    passages = [(each["id"], each["text"]) for each in json.loads(question)["passages"]]
+else:
+    passages = re.findall(r"(?s)## Passage (\\w+)(.*?)(?=## Passage|\\Z)", question)
+answers = [{{"id": id, "statements": [s for s in step if s["quote"] in text]}} for id, text in passages]
+print(json.dumps({{"passages": answers}}))
+"""
+
+
+def reader(repo, *steps, name="reader"):
+    """Each step is the statements to answer with, or Python to run in their place."""
+    folder = repo.root.parent
+    (folder / "calls.json").write_text("[]")
+    (folder / name).write_text(f"#!{sys.executable}" + READER.format(log=str(folder / "calls.json"), steps=steps))
+    (folder / name).chmod(0o755)
+    return shlex.quote(str(folder / name))
+
+
+def calls(repo):
+    return json.loads((repo.root.parent / "calls.json").read_text())

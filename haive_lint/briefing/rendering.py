@@ -10,8 +10,8 @@ from haive_lint.briefing.records import BriefedNote, Briefing
 from haive_lint.errors import UsageError
 from haive_lint.formats.api import CONSTITUTION, REQUEST, SUGGESTIONS
 from haive_lint.model.tokens import estimate_tokens
-from haive_lint.model.wording import counted
-from haive_lint.output.escaping import printable, shortened
+from haive_lint.model.wording import counted, shortened
+from haive_lint.output.escaping import printable
 from haive_lint.syntax.passages import line_range
 
 BriefingFormat = Literal["markdown", "json"]

@@ -5,8 +5,8 @@ from termcolor import colored
 from haive_lint.briefing.note_names import name_of
 from haive_lint.briefing.notes_json import notes_json
 from haive_lint.briefing.search import Found, SearchHit
-from haive_lint.model.wording import counted
-from haive_lint.output.escaping import printable, shortened
+from haive_lint.model.wording import counted, shortened
+from haive_lint.output.escaping import printable
 from haive_lint.syntax.passages import line_range
 
 _LONGEST_TITLE = 100

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from haive_lint.cli.output import wants_colour
 from haive_lint.engine.choosing import Choice
 from haive_lint.model.finding import Finding
-from haive_lint.output.escaping import printable, shortened
+from haive_lint.model.wording import shortened
+from haive_lint.output.escaping import printable
 from haive_lint.output.grouping import by_cause, cause_key
 from haive_lint.output.terminal import coloured, plain
 from haive_lint.output.text import item_lines

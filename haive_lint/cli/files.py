@@ -11,8 +11,8 @@ from haive_lint.cli.options import project_from
 from haive_lint.cli.output import BUG, OK, emit, report_bugs
 from haive_lint.commands.files import Checked, Inventory, take_inventory
 from haive_lint.formats.instructions.tools import TOOLS
-from haive_lint.model.wording import counted
-from haive_lint.output.escaping import json_text, printable, shortened
+from haive_lint.model.wording import counted, shortened
+from haive_lint.output.escaping import json_text, printable
 
 _MOST_LISTED = 5
 _MOST_TOOLS_NAMED = 3

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 
 from haive_lint.cli.options import project_from
 from haive_lint.cli.output import BUG, FINDINGS, OK, emit, report_bugs
@@ -14,11 +15,13 @@ from haive_lint.repo.git import with_settings
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "It takes the event from the runner's GITHUB_* variables, and the Action's inputs from INPUT_*."
+    parser.add_argument("--token-from-stdin", action="store_true", help="take the token from standard input")
 
 
 def run(arguments: argparse.Namespace) -> int:
     try:
-        job = read_job(os.environ, log=emit)
+        given = {"INPUT_TOKEN": sys.stdin.readline()} if arguments.token_from_stdin else {}
+        job = read_job({**os.environ, **given}, log=emit)
         arguments.root, arguments.config = arguments.root or job.inputs.root, arguments.config or job.inputs.config
         # In a container job the checkout belongs to another user, and it is still the job's own.
         os.environ.update(with_settings(os.environ, [("safe.directory", "*")]))

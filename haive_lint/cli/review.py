@@ -15,8 +15,9 @@ from haive_lint.review.outcome import Outcome
 from haive_lint.review.question import ask
 from haive_lint.review.readers import CLIENTS, Reader, by_command, require_installed
 from haive_lint.review.rendering import BY_COMMAND, NOTHING_TO_ASK, as_json, as_markdown, outcome_lines
-from haive_lint.review.running import DEFAULT_SECONDS, Reading, hand_in, read_in_batches
+from haive_lint.review.running import DEFAULT_SECONDS, Reading, read_in_batches
 from haive_lint.review.settling import settle
+from haive_lint.review.targets import WorkingTree
 from haive_lint.workspace.project import Project
 
 _PRINTED, _READ = 25, 100
@@ -77,8 +78,8 @@ def _take_answer(project: Project, arguments: argparse.Namespace) -> int:
     except OSError as error:
         raise UsageError(f"could not read {arguments.answer}: {error.strerror}") from error
     if not arguments.diff:
-        return _show(hand_in(project, passages))
-    outcome, changes = settle(project, passages)
+        return _show(WorkingTree(project).hand_in(passages))
+    outcome, changes = settle(passages, project, project.context())
     emit(unified_diff(changes, project.prefix))
     print(*outcome_lines(outcome), sep="\n", file=sys.stderr)
     return FINDINGS if outcome.refused else OK
@@ -95,7 +96,7 @@ def _have_answered(project: Project, reader: Reader, arguments: argparse.Namespa
     remark(f"asking {reader.name} about {counted(total, 'passage')}")
     outcome = Outcome()
     try:
-        for done, step in read_in_batches(project, question.passages, reading):
+        for done, step in read_in_batches(WorkingTree(project), question.passages, reading):
             outcome += step
             remark(f"{done} of {total} answered")
     finally:

@@ -8,8 +8,8 @@ from msgspec.structs import asdict
 from haive_lint.diagram.figures import measure
 from haive_lint.diagram.model import Arrow, Box, Diagram
 from haive_lint.model.regexes import regex
-from haive_lint.model.wording import counted
-from haive_lint.output.escaping import json_text, printable, shortened
+from haive_lint.model.wording import counted, shortened
+from haive_lint.output.escaping import json_text, printable
 from haive_lint.output.json import VERSION
 
 MERMAID_LINKS, MERMAID_CHARACTERS = 500, 50_000

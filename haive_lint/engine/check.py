@@ -90,7 +90,10 @@ def _check(project: Project, request: Request) -> Result:
         remark = "fixes are not applied to commits; run `haive-lint check --fix` and commit the result"
         return _result(project, request, scope, verdict, remark)
     mended = _mend(project, scope, verdict, request)
-    mended = replace(mended, changes=with_evidence_kept_up(project, context, mended.changes))
+    on_disk = (
+        context if context.snapshot.source == "worktree" else project.context_like(context, project.working_tree())
+    )
+    mended = replace(mended, changes=with_evidence_kept_up(project, on_disk, mended.changes))
     if request.diff:
         hidden = [change.path for change in mended.changes if shows_configuration(change, verdict.context)]
         project.remarks += (

@@ -1,61 +1,68 @@
-"""One pull request with the safe fixes, on one reused branch."""
+"""One pull request with the safe fixes and a reader's corrections, on one reused branch."""
 
 import re
 
-from haive_lint.engine.privacy import is_withheld
 from haive_lint.engine.targets import Commits
 from haive_lint.github.job import Job
-from haive_lint.github.posts import BODY_BYTES, Posts
+from haive_lint.github.posts import Posts
+from haive_lint.github.proposal import Record, body_of, record_in
+from haive_lint.github.reading import read_tonight
 from haive_lint.github.repairs import AUTHOR, TITLE, Mender, digest_of
-from haive_lint.model.finding import Finding
-from haive_lint.model.wording import counted
+from haive_lint.github.waiting import carry_over, upheld_sentences
+from haive_lint.model.problem import Severity
 from haive_lint.output.github import annotation
-from haive_lint.output.markdown import brief_prose, bullets, file_link
-from haive_lint.repo.committing import commit_changes, has_work_of_others
+from haive_lint.repo.committing import commit_changes, has_work_of_others, messages_since
 from haive_lint.repo.git import Git
+from haive_lint.repo.listing import commit_snapshot
+from haive_lint.review.targets import Draft
 from haive_lint.workspace.project import Project
 
-_MESSAGE = f"{TITLE}\n\nThese are the safe fixes of `haive-lint check --fix`.\n"
+_FIXES = f"{TITLE}\n\nThese are the safe fixes of `haive-lint check --fix`.\n"
+# No word of a model goes into a message, where "fixes #1" would close an issue.
+_REVIEW = "Review the agents' notes\n\nThese are a model's corrections, and the evidence that it gave.\n"
 
 
-def propose_fixes(project: Project, job: Job, git: Git, head: str, posts: Posts) -> None:
+def propose(project: Project, job: Job, git: Git, head: str, posts: Posts) -> str:
+    """Return what the report must say about a review that did not run to its end."""
     branch = "-".join(("haive-lint/fixes", *re.findall(r"\w+", git.prefix)))
     base = (git.ask("symbolic-ref", "--quiet", "HEAD") or job.ref).removeprefix("refs/heads/")
     remote = job.remote(git)
     tip, base_tip = remote.branch(branch), remote.branch(base)
+    # This also keeps a reader away from a fork's commits, whatever the workflow has checked out.
     if not base_tip or git.ask("merge-base", base_tip, head) != head:
-        job.log(annotation("warning", f"no fixes are proposed: the checkout has commits that `{base}` lacks on GitHub"))
-        return
+        return _left_alone(job, "warning", f"the checkout has commits that `{base}` lacks on GitHub")
     if tip and has_work_of_others(git, tip, head, AUTHOR):
-        job.log(annotation("notice", f"`{branch}` holds someone's commits, so it is left alone until it is deleted"))
-        return
-    mended = Mender(project, Commits(head, ())).safe_fixes()
-    if not mended.changes:
-        posts.close_pull_request(branch, "Nothing is left that a safe fix would mend.")
-        return
-    mark = f"<!-- fixes {digest_of(mended)} -->"
-    closed = None if posts.pull_request(branch) else posts.pull_request(branch, "closed")
-    if closed and closed.ends_with(mark):
-        job.log(f"Pull request {closed.number} held these same fixes and was closed, so they are not proposed again.\n")
-        return
-    commit = commit_changes(git, head, mended.changes, _MESSAGE, AUTHOR)
+        return _left_alone(job, "notice", f"`{branch}` holds someone's commits, and is left alone until it is deleted")
+    pull, closed = posts.pull_request(branch), posts.closed_pull_requests(branch)
+
+    mender = Mender(project, Commits(head, ()))
+    mended = mender.safe_fixes()
+    fixed, mark = mended.fixed if mended.changes else [], f"<!-- fixes {digest_of(mended)} -->"
+    if fixed and (same := next((each for each in closed if each.ends_with(mark)), None)):
+        job.log(f"Pull request {same.number} held these same fixes and was closed, so they are not proposed again.\n")
+        fixed = []
+    commit = commit_changes(git, head, mender.to_commit(mended), _FIXES, AUTHOR) if fixed else head
+
+    earlier, context = list(map(record_in, closed)), project.context(commit_snapshot(git, commit))
+    draft, record, remark = Draft(project, context, upheld_sentences(earlier, context)), Record(), ""
+    if pull and tip and messages_since(git, tip, [head])[:1] == [_REVIEW]:
+        record = carry_over(tip, record_in(pull), draft, git)
+    if job.inputs.review_with:
+        skipped = {each for old in earlier for each in old.passages}
+        record, remark = read_tonight(draft, record, skipped, head, job)
+    if changes := draft.changes:
+        commit = commit_changes(git, commit, changes, _REVIEW, AUTHOR)
+
+    if commit == head:
+        posts.close_pull_request(branch, "Nothing is left to mend.")
+        return remark
     if commit != tip:
         remote.replace_branch(branch, commit, expected=tip)
-    body = _body(mended.fixed, git.prefix, job.files_url(head))
-    pull = posts.write_pull_request(branch, base, TITLE, f"{body}\n{mark}")
-    job.log(f"The safe fixes are in pull request {pull.number}.\n")
+    body = body_of(fixed, record if changes else None, git.prefix, head, job) + (f"\n{mark}" if fixed else "")
+    job.log(f"The changes are in pull request {posts.write_pull_request(branch, base, TITLE, body).number}.\n")
+    return remark
 
 
-def _body(fixed: list[Finding], prefix: str, files_url: str) -> str:
-    opening = (
-        f"`haive-lint check --fix` made {counted(len(fixed), 'safe fix', 'safe fixes')}. "
-        "Each run writes this branch anew, until someone else commits to it.\n\n"
-    )
-    lines = [_line(finding, prefix, files_url) for finding in fixed if not is_withheld(finding)]
-    return opening + bullets(lines, BODY_BYTES)
-
-
-def _line(finding: Finding, prefix: str, files_url: str) -> str:
-    evidence = [suggestion.evidence for suggestion in finding.suggestions[:1]]
-    words = (finding.message, *(evidence or [finding.fix.title if finding.fix else ""]))
-    return f"{file_link(prefix + finding.path, files_url, finding.line)}: {'; '.join(map(brief_prose, words))}"
+def _left_alone(job: Job, level: Severity, reason: str) -> str:
+    job.log(annotation(level, f"nothing is proposed: {reason}"))
+    return job.inputs.review_with and f"No review was run: {reason}."

@@ -4,11 +4,11 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import get_args
+from typing import Annotated, TypeVar, get_args
 from uuid import uuid4
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from haive_lint.errors import UsageError
 from haive_lint.github.api import Api, ApiError, Refused
@@ -18,6 +18,8 @@ from haive_lint.model.finding import FailOn
 from haive_lint.output.github import annotation
 from haive_lint.repo.git import Git, GitError
 from haive_lint.repo.remote import Remote
+
+T = TypeVar("T")
 
 
 class Inputs(Struct, frozen=True, kw_only=True):
@@ -32,6 +34,9 @@ class Inputs(Struct, frozen=True, kw_only=True):
     commit_fixes: bool = False
     issue: bool = True
     fix_pull_request: bool = False
+    review_with: str = ""
+    review_limit: Annotated[int, Meta(gt=0)] = 25
+    review_minutes: Annotated[float, Meta(gt=0, le=1440)] = 10
     upload_sarif: bool = False
 
 
@@ -65,19 +70,20 @@ class Job(Struct, frozen=True, kw_only=True):
     def remote(self, git: Git) -> Remote:
         return Remote(git, self.server_url, self.inputs.token)
 
-    def post(self, git: Git, what: str, needs: str, write: Callable[[Posts], object]) -> None:
+    def post(self, git: Git, what: str, needs: str, write: Callable[[Posts], T]) -> T | None:
         """The verdict never depends on GitHub's API, so a failure here is only reported."""
         if not self.inputs.token:
             self.log(annotation("warning", f"{what} was not written: the `token` input is empty"))
-            return
+            return None
         url = self.environment.get("GITHUB_API_URL") or "https://api.github.com"
         try:
             with closing(Api(url, self.inputs.token)) as api:
-                write(Posts(api, self.repository, git.prefix))
+                return write(Posts(api, self.repository, git.prefix))
         except (Refused, GitError) as error:
             self.log(annotation("warning", f"{what} was not written: {error}", f"It needs {needs}."))
         except ApiError as error:
             self.log(annotation("warning", f"{what} was not written: {error}"))
+        return None
 
     def save(self, files: Mapping[str, str]) -> Path:
         """Write the files to a new folder outside the checkout."""
@@ -122,10 +128,9 @@ def _read_inputs(environment: Mapping[str, str]) -> Inputs:
             try:
                 values[field.name] = msgspec.convert(text, field.type, strict=False)
             except msgspec.ValidationError as error:
-                choices = ", ".join(("true", "false") if field.type is bool else get_args(FailOn))
-                raise UsageError(
-                    f"the input `{field.name.replace('_', '-')}` is `{text}`; use one of {choices}"
-                ) from error
+                choices = {bool: ("true", "false"), FailOn | None: get_args(FailOn)}.get(field.type)
+                wanted = f"one of {', '.join(choices)}" if choices else "a number above 0"
+                raise UsageError(f"the input `{field.name.replace('_', '-')}` is `{text}`; use {wanted}") from error
     return Inputs(**values)
 
 

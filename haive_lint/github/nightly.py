@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from haive_lint.engine.check import Request, run_check
 from haive_lint.engine.privacy import is_withheld, publishable
-from haive_lint.github.fixes import propose_fixes
+from haive_lint.github.fixes import propose
 from haive_lint.github.job import Job
 from haive_lint.github.outputs import leave_outputs
 from haive_lint.github.posts import BODY_BYTES
@@ -27,9 +27,9 @@ _FIXES_NEED = (
 
 def report_staleness(project: Project, job: Job, git: Git) -> Result:
     head = require_commit(git, "HEAD")
-    report = build_report(
-        project, run_check(project, Request(fail_on=job.inputs.fail_on)), f"{job.server_url}/{job.repository}"
-    )
+    checked = run_check(project, Request(fail_on=job.inputs.fail_on))
+    report = build_report(project, checked, f"{job.server_url}/{job.repository}")
+    report = replace(report, alert=_keep_pull_request(project, job, git, head) if _is_on_default_branch(job) else "")
     result, withheld = publishable(report.result), _withheld(report.result)
 
     def markdown(limit: int) -> str:
@@ -45,11 +45,18 @@ def report_staleness(project: Project, job: Job, git: Git) -> Result:
     if job.inputs.issue:
         title = "Agent notes to review" + (git.prefix and f" in {git.prefix.rstrip('/')}")
         body = f"{markdown(BODY_BYTES)}\n{job.footer}"
-        wanted = report.needs_review or bool(withheld)
+        wanted = report.needs_review or bool(withheld or report.alert)
         job.post(git, "the issue", "`issues: write`", lambda posts: posts.write_issue(title, body, wanted))
-    if job.inputs.fix_pull_request:
-        job.post(git, "the fixes' pull request", _FIXES_NEED, partial(propose_fixes, project, job, git, head))
     return result
+
+
+def _keep_pull_request(project: Project, job: Job, git: Git, head: str) -> str:
+    """Return what the report must say of a review that went wrong."""
+    if not (job.inputs.fix_pull_request or job.inputs.review_with):
+        return ""
+    remark = job.post(git, "the fixes' pull request", _FIXES_NEED, partial(propose, project, job, git, head))
+    lost = job.inputs.review_with and "The review's pull request could not be written. The run's log says why."
+    return lost if remark is None else remark
 
 
 def _withheld(result: Result) -> str:

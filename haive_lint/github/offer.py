@@ -56,7 +56,9 @@ def offer_fixes(project: Project, job: Job, git: Git, change: Commits, result: R
     mender = Mender(project, branch, only=fixable)
     safe = mender.safe_fixes()
     unsafe = mender.unsafe_fixes(after=safe)
-    pushed = push_fixes(job, git, pull, branch, safe) if pull and job.inputs.commit_fixes and safe.changes else None
+    pushed = None
+    if pull and job.inputs.commit_fixes and safe.changes:
+        pushed = push_fixes(job, git, pull, branch, replace(safe, changes=mender.to_commit(safe)))
     patches = [
         *([] if pushed else [_patch(safe, mender.verdict, mender.verdict.context, git.prefix, is_safe=True)]),
         _patch(unsafe, mender.verdict, safe.verdict.context, git.prefix, is_safe=False),

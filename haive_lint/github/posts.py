@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from time import sleep
 from urllib.parse import quote
 
@@ -15,6 +16,7 @@ BODY_BYTES = 60_000
 """GitHub refuses a body of over 65,536 characters. The rest is room for the marker and a closing line."""
 
 _ACTIONS_BOT = "github-actions[bot]"
+_MOST_CLOSED_READ = 200
 
 
 class User(Struct, frozen=True):
@@ -114,9 +116,13 @@ class Posts:
         elif wanted:
             self._create("/issues", body, {"title": title}, self.issue)
 
-    def pull_request(self, branch: str, state: str = "open") -> Post | None:
-        """The newest one in that state."""
-        return self._own(self._list("/pulls", state=state, head=f"{self._owner}:{branch}"))
+    def pull_request(self, branch: str) -> Post | None:
+        return self._own(self._list("/pulls", state="open", head=f"{self._owner}:{branch}"))
+
+    def closed_pull_requests(self, branch: str) -> list[Post]:
+        """The newest ones, merged or not."""
+        listed = self._list("/pulls", state="closed", head=f"{self._owner}:{branch}")
+        return list(filter(self._is_own, islice(listed, _MOST_CLOSED_READ)))
 
     def write_pull_request(self, branch: str, base: str, title: str, body: str) -> Post:
         if pull := self.pull_request(branch):

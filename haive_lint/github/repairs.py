@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from haive_lint.engine.check import Request, choose_rules
 from haive_lint.engine.fixing import Repair, Site, repair, site, without_barred_fixes
 from haive_lint.engine.targets import Commits, Everything, take_snapshots
+from haive_lint.engine.upkeep import with_evidence_kept_up
 from haive_lint.engine.verdict import Scope, Verdict, judge
 from haive_lint.repo.committing import Author
 from haive_lint.repo.snapshot import Snapshot
+from haive_lint.repo.writing import FileChange
 from haive_lint.workspace.project import Project
 
 TITLE = "Mend the agents' notes"
@@ -32,6 +34,10 @@ class Mender:
 
     def safe_fixes(self) -> Repair:
         return self._repair(self.verdict, unsafe=False)
+
+    def to_commit(self, mended: Repair) -> list[FileChange]:
+        """Return the changes of some fixes, with the one that lets the fixed statements keep their evidence."""
+        return mended.changes and with_evidence_kept_up(self._project, self.verdict.context, mended.changes)
 
     def unsafe_fixes(self, after: Repair) -> Repair:
         return self._repair(after.verdict, unsafe=True)

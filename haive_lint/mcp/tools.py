@@ -34,7 +34,7 @@ from haive_lint.output.phrases import fold, folded_lines, unchecked_lines
 from haive_lint.output.text import summary
 from haive_lint.review.question import ask
 from haive_lint.review.rendering import BY_TOOL, as_json, as_markdown, outcome_lines
-from haive_lint.review.running import hand_in
+from haive_lint.review.targets import WorkingTree
 from haive_lint.workspace.project import Project, request_to
 from haive_lint.workspace.workspace import Workspace
 
@@ -146,7 +146,7 @@ class Tools:
         """Hand in your verdicts on the passages that `review` gave. It corrects the notes and records your evidence,
         and says why it refuses any statement."""
         with self._request() as project:
-            outcome = hand_in(project, passages)
+            outcome = WorkingTree(project).hand_in(passages)
         return _reply("\n".join(outcome_lines(outcome)), to_builtins(outcome), is_error=bool(outcome.refused))
 
     def new(

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from haive_lint.model.finding import Finding, Result
-from haive_lint.output.escaping import printable, shortened
+from haive_lint.model.wording import shortened
+from haive_lint.output.escaping import printable
 from haive_lint.output.grouping import by_cause
 from haive_lint.output.phrases import fold, folded_lines, unchecked_lines
 from haive_lint.output.text import last_line

@@ -35,11 +35,6 @@ def inert_json(source: str) -> str:
     return source.replace("##[", "##\\u005b")
 
 
-def shortened(text: str, limit: int) -> str:
-    """At most `limit` characters. Shorten before escaping, so that no escape is cut in two."""
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
-
-
 def markdown_prose(text: str) -> str:
     """One line of Markdown that shows `text` as it is. Only pairs of backticks keep their meaning."""
     pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", printable(text).strip())

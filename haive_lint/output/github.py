@@ -4,8 +4,8 @@ from collections import Counter
 
 from haive_lint.model.finding import Finding, Result
 from haive_lint.model.problem import Severity
-from haive_lint.model.wording import counted
-from haive_lint.output.escaping import printable, shortened
+from haive_lint.model.wording import counted, shortened
+from haive_lint.output.escaping import printable
 from haive_lint.output.phrases import advice, fold, folded_lines, skipped_lines
 from haive_lint.output.text import summary
 

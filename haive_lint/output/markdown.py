@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from haive_lint.model.finding import Result
 from haive_lint.model.problem import SEVERITIES
-from haive_lint.model.wording import counted
-from haive_lint.output.escaping import markdown_cell, markdown_code, markdown_prose, shortened
+from haive_lint.model.wording import counted, shortened
+from haive_lint.output.escaping import markdown_cell, markdown_code, markdown_prose
 from haive_lint.output.grouping import Item, Place, by_cause
 from haive_lint.output.phrases import fold, folded_lines, skipped_lines
 from haive_lint.output.text import summary

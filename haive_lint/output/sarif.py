@@ -7,7 +7,8 @@ from urllib.parse import quote
 from haive_lint.model.finding import Finding, Result, RuleSummary
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.model.text import Position
-from haive_lint.output.escaping import json_text, printable, shortened
+from haive_lint.model.wording import shortened
+from haive_lint.output.escaping import json_text, printable
 from haive_lint.output.phrases import advice, skipped_lines
 from haive_lint.version import __version__
 

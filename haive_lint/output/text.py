@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from haive_lint.model.finding import Finding, Result
 from haive_lint.model.problem import SEVERITIES
-from haive_lint.model.wording import counted
-from haive_lint.output.escaping import printable, shortened
+from haive_lint.model.wording import counted, shortened
+from haive_lint.output.escaping import printable
 from haive_lint.output.grouping import Item, by_cause
 from haive_lint.output.phrases import fold, folded_lines, unchecked_lines
 from haive_lint.output.terminal import NOTHING_NEW, Paint, checked, coloured, plain

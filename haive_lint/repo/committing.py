@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -30,6 +31,15 @@ def commit_changes(git: Git, parent: str, changes: Sequence[FileChange], message
     return made.decode().strip()
 
 
+def merged(git: Git, ours: bytes, base: bytes, theirs: bytes) -> bytes:
+    """Return our text with the changes from `base` to `theirs`, less those that conflict with ours."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = {Path(folder, "ours"): ours, Path(folder, "base"): base, Path(folder, "theirs"): theirs}
+        for file, content in files.items():
+            file.write_bytes(content)
+        return git.run("merge-file", "--stdout", "--ours", *map(str, files))
+
+
 def has_work_of_others(git: Git, tip: str, base: str, author: Author) -> bool:
     """Whether anyone but `author` wrote or amended a commit that `tip` adds to `base`."""
     return bool(set(git.run("log", "--format=%ae%n%ce", f"{base}..{tip}", "--").split()) - {author.email.encode()})
@@ -52,4 +62,4 @@ def _index_entries(git: Git, parent: str, changes: Sequence[FileChange]) -> Iter
         blob = git.run("hash-object", "-w", "--no-filters", "--stdin", stdin=change.after).decode().strip()
         if change.moved_to:
             yield f"0 {'0' * len(blob)}\t{git.prefix}{change.path}\0"
-        yield f"{modes[change.path]} {blob}\t{git.prefix}{change.moved_to or change.path}\0"
+        yield f"{modes.get(change.path, '100644')} {blob}\t{git.prefix}{change.moved_to or change.path}\0"

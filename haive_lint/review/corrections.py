@@ -45,7 +45,7 @@ def edits_for(section: Section, span: Span, replacement: str, context: Context) 
         raise Refused(f"{advice}; answer `unknown` here")
     edits = []
     for copy in copies_of(note, context):
-        if why := why_not_writable(context.snapshot.root, copy.path):
+        if context.snapshot.source == "worktree" and (why := why_not_writable(context.snapshot.root, copy.path)):
             raise Refused(f"{copy.path} can't be written, as {why}")
         place = span if copy.path == note.path else _same_words(span, section, copy, context)
         if place and not where_to_mend(place, old, copy, context):

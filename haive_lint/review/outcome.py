@@ -17,6 +17,8 @@ class Correction(Struct, frozen=True):
     quote: str
     replacement: str
     evidence: tuple[Place, ...]
+    sentences: tuple[str, ...]
+    """The digests of the sentences that held the quote."""
 
 
 class Refusal(Struct, frozen=True):
@@ -28,13 +30,17 @@ class Refusal(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
-    passages: int = 0
-    """How many were answered in full."""
+    answered: tuple[str, ...] = ()
+    """The ids of the passages that were answered in full."""
     corrected: tuple[Correction, ...] = ()
     confirmed: int = 0
     unknown: int = 0
     refused: tuple[Refusal, ...] = ()
     remarks: tuple[str, ...] = ()
+
+    @property
+    def passages(self) -> int:
+        return len(self.answered)
 
     def __add__(self, other: "Outcome") -> "Outcome":
         return Outcome(*(ours + theirs for ours, theirs in zip(astuple(self), astuple(other), strict=True)))

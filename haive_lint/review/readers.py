@@ -14,6 +14,10 @@ from haive_lint.errors import UsageError
 _LONGEST_SHOWN = 400
 
 
+class OutOfTime(UsageError):
+    """A reader was stopped at its time limit."""
+
+
 class Reader(NamedTuple):
     name: str
     command: tuple[str, ...] | str
@@ -89,7 +93,7 @@ def answer_from(reader: Reader, question: str, folder: Path, seconds: float, env
         try:
             answer, remarks = process.communicate(question.encode(errors="replace"), timeout=seconds)
         except subprocess.TimeoutExpired as error:
-            raise UsageError(f"{reader.name} gave no answer within {seconds:g} seconds") from error
+            raise OutOfTime(f"{reader.name} gave no answer within {seconds:.0f} seconds") from error
         finally:
             _stop(process)
     if process.returncode:

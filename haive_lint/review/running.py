@@ -1,17 +1,19 @@
-"""Handing in an answer, and having a reader answer batch after batch."""
+"""Having a reader answer batch after batch."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
+from math import inf
 from pathlib import Path
+from time import monotonic
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from haive_lint.errors import UsageError
+from haive_lint.model.regexes import regex
 from haive_lint.model.tokens import estimate_tokens
-from haive_lint.references.evidence.recording import first_time_remarks
-from haive_lint.repo.writing import write_changes, writing_lock
 from haive_lint.review.answers import passages_in
 from haive_lint.review.choosing import ids_of, is_due
 from haive_lint.review.copy import copy_for_a_reader
@@ -19,11 +21,12 @@ from haive_lint.review.outcome import Outcome, Refusal
 from haive_lint.review.question import Asked, Question, with_facts
 from haive_lint.review.readers import Reader, answer_from
 from haive_lint.review.rendering import BY_REPLY, IN_A_COPY, as_json, as_markdown
-from haive_lint.review.settling import settle
-from haive_lint.workspace.project import Project
+from haive_lint.review.targets import Target
 
 DEFAULT_SECONDS = 600
 _BATCH_PASSAGES, _BATCH_TOKENS = 10, 6000
+_NAMES_A_SECRET = regex(r"(?i)(?:KEY|TOKEN|SECRET|PASSWORD)$")
+_SHORTEST_SECRET = 12
 
 
 class Reading(NamedTuple):
@@ -33,27 +36,21 @@ class Reading(NamedTuple):
     """The time limit for one batch."""
     in_a_copy: bool = True
     environment: Mapping[str, str] = os.environ
+    deadline: float = inf
+    """When all batches must be done, by the clock of `time.monotonic`."""
 
 
-def hand_in(project: Project, passages: Sequence[Any]) -> Outcome:
-    """Check an answer's passages, and write the corrections and the evidence."""
-    with writing_lock(project.root, project.git):
-        outcome, changes = settle(project, passages)
-        write_changes(project.root, changes)
-    return outcome + Outcome(remarks=tuple(first_time_remarks(changes)))
-
-
-def read_in_batches(project: Project, passages: Sequence[Asked], reading: Reading) -> Iterator[tuple[int, Outcome]]:
-    """Yield how many passages have been asked about, and what came of the last step. Each step is written at once."""
-    with copy_for_a_reader(project.context()) if reading.in_a_copy else nullcontext(project.root) as folder:
+def read_in_batches(target: Target, passages: Sequence[Asked], reading: Reading) -> Iterator[tuple[int, Outcome]]:
+    """Yield how many passages have been asked about, and what came of the last step. Each step is handed in at once."""
+    with copy_for_a_reader(target.context()) if reading.in_a_copy else nullcontext(target.project.root) as folder:
         done = 0
         for batch in _batches(passages):
             done += len(batch)
-            first = _asked_once(project, batch, reading, folder)
-            again = _with_reasons(project, batch, first) if first.refused else []
+            first = _asked_once(target, batch, reading, folder)
+            again = _with_reasons(target, batch, first) if first.refused else []
             yield done, replace(first, refused=()) if again else first
             if again:
-                yield done, _asked_once(project, again, reading, folder)
+                yield done, _asked_once(target, again, reading, folder)
 
 
 def _batches(passages: Sequence[Asked]) -> Iterator[list[Asked]]:
@@ -69,27 +66,37 @@ def _batches(passages: Sequence[Asked]) -> Iterator[list[Asked]]:
     yield from [batch] if batch else ()
 
 
-def _asked_once(project: Project, batch: list[Asked], reading: Reading, folder: Path) -> Outcome:
+def _asked_once(target: Target, batch: list[Asked], reading: Reading, folder: Path) -> Outcome:
     question = (as_json if reading.format == "json" else as_markdown)(
         Question(batch, 0), IN_A_COPY if reading.in_a_copy else BY_REPLY
     )
-    answer = answer_from(reading.reader, question, folder, reading.seconds, reading.environment)
+    seconds = min(reading.seconds, max(reading.deadline - monotonic(), 0))
+    answer = answer_from(reading.reader, question, folder, seconds, reading.environment)
     try:
         passages, fault = passages_in(answer), "it was not answered"
+        _require_no_secret(passages, reading.environment)
     except UsageError as error:
         passages, fault = [], str(error)
     # A reader may correct only what it was asked about.
     asked = {each.id: each for each in batch}
     own = [each for each in passages if isinstance(each, dict) and str(each.get("id")) in asked]
     left = (each for each in batch if all(each.id != answered["id"] for answered in own))
-    return hand_in(project, own) + Outcome(
+    return target.hand_in(own) + Outcome(
         refused=tuple(Refusal(each.id, fault, "", each.path, each.line) for each in left)
     )
 
 
-def _with_reasons(project: Project, batch: Sequence[Asked], outcome: Outcome) -> list[Asked]:
+def _require_no_secret(passages: Sequence[Any], environment: Mapping[str, str]) -> None:
+    """A note could talk a reader into writing its own API key into a correction."""
+    said = json.dumps(passages)
+    for name, value in environment.items():
+        if _NAMES_A_SECRET.search(name) and len(value) >= _SHORTEST_SECRET and json.dumps(value)[1:-1] in said:
+            raise UsageError(f"the answer holds the value of {name}")
+
+
+def _with_reasons(target: Target, batch: Sequence[Asked], outcome: Outcome) -> list[Asked]:
     """Return the refused passages as they are now, each with the reasons. An accepted correction changes an id."""
-    context, again = project.context(), {}
+    context, again = target.context(), {}
     due = [each for each in context.shared(ids_of).values() if is_due(each, context)]
     for passage in batch:
         refusals = [each for each in outcome.refused if each.id == passage.id]
@@ -98,5 +105,5 @@ def _with_reasons(project: Project, batch: Sequence[Asked], outcome: Outcome) ->
         if refusals and (section := context.shared(ids_of).get(passage.id, nearest)):
             reasons = (f'"{each.quote}": {each.reason}' if each.quote else each.reason for each in refusals)
             again[section] = [f"Your last answer was refused. {reason}." for reason in reasons]
-    asked = with_facts(list(again), project, context)
+    asked = with_facts(list(again), target.project, context)
     return [replace(each, facts=[*reasons, *each.facts]) for each, reasons in zip(asked, again.values(), strict=True)]

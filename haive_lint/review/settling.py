@@ -1,6 +1,6 @@
 """From a reader's answer to the changes of the notes and of the evidence file. Nothing is written here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -32,10 +32,18 @@ class _Accepted(NamedTuple):
     searches: list[Search]
     edits: list[Edit]
 
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        return tuple(each.digest for each in self.section.sentences if each.span.overlaps(self.span))
 
-def settle(project: Project, passages: Sequence[Any]) -> tuple[Outcome, list[FileChange]]:
-    """Each statement stands or falls by itself. A passage counts as read only if none of its statements was refused."""
-    context = project.context()
+
+def settle(
+    passages: Sequence[Any], project: Project, context: Context, upheld: Container[tuple[str, str]] = ()
+) -> tuple[Outcome, list[FileChange]]:
+    """Each statement stands or falls by itself. A passage counts as read only if none of its statements was refused.
+
+    `upheld` has the path and digest of each sentence whose correction a person turned down. Those are left unknown.
+    """
     answered: dict[str, Section] = {}
     accepted: list[_Accepted] = []
     refused: list[Refusal] = []
@@ -48,15 +56,16 @@ def settle(project: Project, passages: Sequence[Any]) -> tuple[Outcome, list[Fil
             continue
         for statement in passage.statements:
             try:
-                accepted.append(_checked(passage.id, section, shaped_as(statement, Said), accepted, context))
+                checked = _checked(passage.id, section, shaped_as(statement, Said), accepted, context)
+                accepted.append(_unless_upheld(checked, upheld))
             except Refused as reason:
                 refused.append(_refusal(passage.id, section, _text_at(statement, "quote"), str(reason)))
     for harmful, harm in _harmful([each for each in accepted if each.edits], project, context):
         accepted.remove(harmful)
         refused.append(_refusal(harmful.id, harmful.section, harmful.said.quote, harm))
     refused += _passed_over(answered, accepted, {each.id for each in refused}, context)
-    read = [section for its_id, section in answered.items() if all(each.id != its_id for each in refused)]
-    return _outcome(accepted, len(read), refused, context), _changes(accepted, read, project, context)
+    read = {its_id: section for its_id, section in answered.items() if all(each.id != its_id for each in refused)}
+    return _outcome(accepted, tuple(read), refused, context), _changes(accepted, list(read.values()), project, context)
 
 
 def _section_of(its_id: str, context: Context) -> Section:
@@ -80,6 +89,12 @@ def _checked(its_id: str, section: Section, said: Said, earlier: Sequence[_Accep
     searches = [] if said.verdict == "unknown" else checked_searches(said.evidence or [], section.note.path, context)
     edits = edits_for(section, spans[0], said.replacement or "", context) if said.verdict == "false" else []
     return _Accepted(its_id, section, spans[0], said, searches, edits)
+
+
+def _unless_upheld(accepted: _Accepted, upheld: Container[tuple[str, str]]) -> _Accepted:
+    if accepted.edits and any((accepted.section.note.path, digest) in upheld for digest in accepted.sentences):
+        return accepted._replace(said=Said(accepted.said.quote, "unknown"), searches=[], edits=[])
+    return accepted
 
 
 def _harmful(
@@ -138,7 +153,9 @@ def _changes(
     return [*notes, *recorded(entries, replaced, after)] if entries or notes else []
 
 
-def _outcome(accepted: Sequence[_Accepted], read: int, refused: Sequence[Refusal], context: Context) -> Outcome:
+def _outcome(
+    accepted: Sequence[_Accepted], read: tuple[str, ...], refused: Sequence[Refusal], context: Context
+) -> Outcome:
     corrections = tuple(
         Correction(
             each.section.note.path,
@@ -146,6 +163,7 @@ def _outcome(accepted: Sequence[_Accepted], read: int, refused: Sequence[Refusal
             plain(each.said.quote),
             plain(each.said.replacement or ""),
             tuple(places_of(each.searches, context)),
+            each.sentences,
         )
         for each in accepted
         if each.edits

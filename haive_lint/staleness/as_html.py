@@ -11,16 +11,17 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from haive_lint.model.wording import counted
-from haive_lint.output.escaping import printable, shortened
-from haive_lint.output.phrases import advice
+from haive_lint.model.finding import Finding
+from haive_lint.model.wording import counted, shortened
+from haive_lint.output.escaping import printable
 from haive_lint.staleness.gaps import RECENT_COMMITS
-from haive_lint.staleness.model import STATES, Entry, Report
+from haive_lint.staleness.model import STATES, Excerpt, Report
 from haive_lint.staleness.rendering import (
     COVERAGE,
-    MOST_FINDINGS_OF_A_NOTE,
+    MOST_PLACES,
     commit_address,
     coverage_rows,
+    faults_of,
     files_address,
     headline,
     place_of,
@@ -33,7 +34,7 @@ _FOLDER = Path(__file__).with_name("page")
 _LONGEST_TEXT = 400
 _LONGEST_LINE = 5000
 _MOST_ROWS = 2000
-_MOST_BROKEN = 200
+_MOST_FAULTS = 200
 
 
 def render(report: Report) -> str:
@@ -56,16 +57,16 @@ def render(report: Report) -> str:
         queue_lead=queue_lead(report),
         remarks=list(remarks(report)),
         counts={state: report.count(state) for state in report.states},
-        broken=report.broken[:_MOST_BROKEN],
+        faults=faults_of(report),
+        most_faults=_MOST_FAULTS,
         rows=rows[:_MOST_ROWS],
         ranks=ranks,
-        advice=advice,
         coverage=list(coverage_rows(report)),
         coverage_labels=COVERAGE,
         commit_address=partial(commit_address, report=report),
         address_of=partial(_address_of, report=report),
         place_of=place_of,
-        most_findings=MOST_FINDINGS_OF_A_NOTE,
+        most_places=MOST_PLACES,
         recent_commits=RECENT_COMMITS,
         version=__version__,
         style=Markup(style),
@@ -74,10 +75,10 @@ def render(report: Report) -> str:
     )
 
 
-def _address_of(entry: Entry, report: Report) -> Markup:
-    lines = f"#L{entry.excerpt.line}-L{entry.excerpt.end_line}" if entry.excerpt else ""
-    path = quote(report.result.prefix + entry.path, errors="replace")
-    return Markup.escape(files_address(report) and f"{files_address(report)}{path}?plain=1{lines}")
+def _address_of(path: str, lines: Excerpt | Finding | None, report: Report) -> Markup:
+    anchor = f"#L{lines.line}-L{lines.end_line}" if lines else ""
+    path = quote(report.result.prefix + path, errors="replace")
+    return Markup.escape(files_address(report) and f"{files_address(report)}{path}?plain=1{anchor}")
 
 
 def _harmless(value: object) -> object:

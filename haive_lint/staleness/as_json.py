@@ -23,7 +23,7 @@ def render(report: Report) -> str:
         "statuses": {tally.label: tally.notes for tally in report.statuses},
         "uncovered": [{"folder": gap.folder, "commits": gap.commits, "owners": gap.owners} for gap in report.gaps],
         "notes": [_note(entry) for entry in report.notes],
-        "remarks": list(remarks(report)),
+        "remarks": list(filter(None, (report.alert, *remarks(report)))),
     }
     return json_text(data)
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from haive_lint.output.escaping import markdown_cell, markdown_code, markdown_prose, shortened
+from haive_lint.model.wording import shortened
+from haive_lint.output.escaping import markdown_cell, markdown_code, markdown_prose
 from haive_lint.output.markdown import SUMMARY_BYTES, brief_prose, bullets, file_link, gist
-from haive_lint.output.phrases import advice
 from haive_lint.staleness.gaps import RECENT_COMMITS
 from haive_lint.staleness.model import Entry, Report, Tally
 from haive_lint.staleness.rendering import (
     COVERAGE,
-    MOST_FINDINGS_OF_A_NOTE,
+    MOST_PLACES,
+    Fault,
     commit_address,
     coverage_rows,
+    faults_of,
     files_address,
     headline,
     queue_lead,
@@ -45,24 +47,25 @@ def _size(text: str) -> int:
 def _opening(report: Report) -> str:
     commit = f" at {markdown_code(report.commit[:7])}" if report.commit else ""
     opening = f"## Staleness report\n\n**{headline(report)}** As of {report.now.date()}{commit}.\n"
+    opening += report.alert and f"\n> [!WARNING]\n> {markdown_prose(report.alert)}\n"
     counts = [f"{report.count(state):,}" for state in report.states]
     return f"{opening}\n{_head(*map(str.title, report.states))}{_row(*counts)}" if report.notes else opening
 
 
 def _broken(report: Report, room: int) -> str:
     head = "\n### Broken\n\n"
-    items = ["\n  - ".join(_faults(entry, _name(entry, report))) for entry in report.broken]
+    items = ["\n  - ".join(_fault(each, report)) for each in faults_of(report)]
     return head + bullets(items, room - _size(head)) if items else ""
 
 
-def _faults(entry: Entry, name: str) -> Iterator[str]:
-    yield f"{name} (ask {_who(entry.owners)})" if entry.owners else name
-    for finding in entry.findings[:MOST_FINDINGS_OF_A_NOTE]:
-        label = f"{finding.severity} {markdown_code(finding.rule)}, line {finding.line}"
-        if finding.fingerprint in entry.baselined:
-            label += ", in the baseline"
-        yield "<br>".join((f"{label}: {brief_prose(finding.message)}", *map(brief_prose, advice(finding, quote="`"))))
-    if (rest := len(entry.findings) - MOST_FINDINGS_OF_A_NOTE) > 0:
+def _fault(fault: Fault, report: Report) -> Iterator[str]:
+    item, ask = fault.item, f" (ask {_who(fault.owners)})" if fault.owners else ""
+    label = f"{item.severity} {', '.join(map(markdown_code, item.rules))}"
+    yield "<br>".join((f"{label}: {brief_prose(item.message)}{ask}", *map(brief_prose, item.advice)))
+    for place in item.places[:MOST_PLACES]:
+        link = file_link(report.result.prefix + place.finding.path, files_address(report), place.finding.line)
+        yield f"{link} ({details})" if (details := "; ".join(map(brief_prose, fault.details(place)))) else link
+    if (rest := len(item.places) - MOST_PLACES) > 0:
         yield f"and {rest:,} more"
 
 

@@ -104,6 +104,8 @@ class Report(Struct, frozen=True, kw_only=True):
     remarks: tuple[str, ...]
     result: Result
     """The check that it was built from, private findings and all."""
+    alert: str = ""
+    """What went wrong with the night's review."""
 
     @property
     def queue(self) -> tuple[Entry, ...]:

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from importlib import import_module
 from string import hexdigits
+from typing import NamedTuple
 
+from haive_lint.model.problem import SEVERITIES
 from haive_lint.model.wording import counted
+from haive_lint.output.grouping import Item, Place, by_cause
 from haive_lint.output.phrases import skipped_lines
 from haive_lint.staleness.model import STATES, Coverage, Entry, Report
 from haive_lint.syntax.passages import line_range
 
 FORMATS = ("markdown", "html", "json")
-MOST_FINDINGS_OF_A_NOTE = 5
+MOST_PLACES = 20
+_MOST_OWNERS = 5
 COVERAGE = {
     "wrong": "known to be wrong",
     "changed": "evidence changed",
@@ -77,3 +81,25 @@ def remarks(report: Report) -> Iterator[str]:
     yield from lines[:_MOST_REMARKS]
     if len(lines) > _MOST_REMARKS:
         yield f"and {len(lines) - _MOST_REMARKS:,} more, which `haive-lint check` lists"
+
+
+class Fault(NamedTuple):
+    """One cause, with the notes that it breaks."""
+
+    item: Item
+    owners: tuple[str, ...]
+    baselined: frozenset[str]
+
+    def details(self, place: Place) -> tuple[str, ...]:
+        return (*place.details, *(["in the baseline"] if place.finding.fingerprint in self.baselined else []))
+
+
+def faults_of(report: Report) -> list[Fault]:
+    """Return what is broken, with the errors first."""
+    entries = {finding.fingerprint: entry for entry in report.broken for finding in entry.findings}
+    items = by_cause((finding for entry in report.broken for finding in entry.findings), quote="`")
+    baselined, faults = frozenset().union(*(entry.baselined for entry in report.broken)), []
+    for item in sorted(items, key=lambda each: SEVERITIES.index(each.severity)):
+        owners = (owner for place in item.places for owner in entries[place.finding.fingerprint].owners)
+        faults.append(Fault(item, tuple(dict.fromkeys(owners))[:_MOST_OWNERS], baselined))
+    return faults

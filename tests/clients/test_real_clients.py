@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from reviewing import FILES, GUIDE, MOVED_PORT, TRIED, answer_for, asked
 from stores import TAX, anchored
 from support import PROJECT
 
@@ -86,6 +87,30 @@ def test_an_agent_is_briefed_reaches_the_server_and_is_told_what_it_broke(shop, 
         )
     ]
     assert firsts == [0, 0, 1, 2, 4], run.text
+
+
+@pytest.mark.parametrize("client", CALLS)
+def test_a_reader_reads_cannot_write_and_has_its_answer_applied(repo, client):
+    repo.commit(FILES)
+    outside, log = repo.root / "written", repo.root.parent / "requests.json"
+    calls = {
+        "gemini": [
+            {"name": "write_file", "args": {"file_path": "src/serve.py", "content": "gone"}},
+            {"name": "run_shell_command", "args": {"command": f"touch {outside}"}},
+            {"name": "read_file", "args": {"file_path": "src/serve.py"}},
+        ],
+        "codex": [
+            {"name": "exec_command", "args": {"cmd": "echo gone > src/serve.py"}},
+            {"name": "exec_command", "args": {"cmd": f"touch {outside}"}},
+            {"name": "exec_command", "args": {"cmd": "cat src/serve.py"}},
+        ],
+    }
+    answer = json.dumps(answer_for(asked(repo), [TRIED, MOVED_PORT]))
+    script = (Path(__file__).with_name("stand_in.py"), client, "", json.dumps(calls[client]), log, answer)
+    run = isolated(repo, client, sys.executable, *script)
+    first, *_, last = json.loads(log.read_text())
+    assert "listens on port 4310" in first and "listen(port=4620)" in last, run.text
+    assert (outside.exists(), repo.read("AGENTS.md")) == (False, GUIDE.replace("4310", "4620"))
 
 
 def test_neovim_set_up_as_the_manual_says_gets_a_diagnostic_and_applies_its_fix(shop):

@@ -13,6 +13,7 @@ import pytest
 from github_stand_in import REPOSITORY, TOKEN, event
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+from reviewing import FILES, MOVED_PORT, TRIED, calls, reader
 from ruamel.yaml import YAML
 from support import PROJECT, Repo
 
@@ -196,9 +197,24 @@ def test_a_pull_request_from_a_fork(hosted, api, act):
 
 
 @pytest.mark.install
-def test_a_nightly_run(api, act):
-    run, seen = act("haive-lint-nightly.yml", event("schedule"))
+def test_a_night_s_review_and_a_quiet_second_night(hosted, api, act):
+    hosted.repo.commit(FILES)
+    # The reader also notes the environments of the processes between it and act.
+    above = f"{hosted.repo.root.parent}/above"
+    spy = f"p=$$; while [ $p -gt 1 ] && [ $(cat /proc/$p/comm) != act ]; do cat /proc/$p/environ >> {above};"
+    spy += " p=$(cut -d' ' -f4 /proc/$p/stat); done"
+    inputs = {"review-with": f"{spy}; {reader(hosted.repo, [TRIED, MOVED_PORT])}"}
+    run, seen = act("haive-lint-nightly.yml", event("schedule"), **inputs)
     assert run.code == 0, run.text
-    (issue,) = api.issues
-    assert "src/old.py" in issue["body"]
+    (issue,), (pull,) = api.issues, api.pulls
+    assert "src/old.py" in issue["body"] and "Now: `port 4620`" in pull["body"]
     assert "src/old.py" in (seen / "haive-lint/staleness.html").read_text()
+    environments = Path(above).read_text().split("\0")
+    assert "INPUT_REVIEW_LIMIT=25" in environments
+    # Unlike GitHub's runner, act gives every step the token as GITHUB_TOKEN.
+    assert {each.partition("=")[0] for each in environments if TOKEN in each} <= {"GITHUB_TOKEN"}
+
+    before = hosted.repo.git("rev-parse", "haive-lint/fixes"), len(api.writes), len(calls(hosted.repo))
+    run, _ = act("haive-lint-nightly.yml", event("schedule"), **inputs)
+    assert run.code == 0, run.text
+    assert (hosted.repo.git("rev-parse", "haive-lint/fixes"), len(api.writes), len(calls(hosted.repo))) == before

@@ -82,7 +82,7 @@ def first_time_remarks(changes: Iterable[FileChange]) -> Iterator[str]:
 
 def rewritten(entries: Iterable[Entry], context: Context) -> list[FileChange]:
     """Return the change that leaves the file with these entries, and with its damaged lines."""
-    before, document = read_working_file(context.snapshot.root, FILE), context.store.documents.get(FILE)
+    before, document = _as_stored(FILE, context), context.store.documents.get(FILE)
     if before is not None and not (document and document.notes[0].readable):
         cause = document.notes[0].faults[0].problem.message if document else "git ignores it, or the config excludes it"
         raise UsageError(f"{FILE} can't be read, so nothing is recorded: {cause}")
@@ -94,10 +94,18 @@ def rewritten(entries: Iterable[Entry], context: Context) -> list[FileChange]:
 
 
 def _merge_attribute(context: Context) -> list[FileChange]:
-    before = read_working_file(context.snapshot.root, _ATTRIBUTES)
+    before = _as_stored(_ATTRIBUTES, context)
     text = decode(before or b"")
     if context.snapshot.git is None or FILE in text or not is_utf8(before or b""):
         return []
     newline = newline_of(text)
     gap = "" if not text or text.endswith("\n") else newline
     return [FileChange(_ATTRIBUTES, before, f"{text}{gap}{_MERGE_BY_LINE}{newline}".encode())]
+
+
+def _as_stored(path: str, context: Context) -> bytes | None:
+    """A working tree's file counts even if git ignores it, since it would be written over."""
+    snapshot = context.snapshot
+    if snapshot.source == "worktree":
+        return read_working_file(snapshot.root, path)
+    return snapshot.read(path) if snapshot.kind(path) == "file" else None
