@@ -9,6 +9,10 @@ def package(**fields):
     return json.dumps({"name": "shop", **fields})
 
 
+def servers(**commands):
+    return json.dumps({"mcpServers": {name: {"command": command} for name, command in commands.items()}})
+
+
 def folders(parent, *names):
     return {f"{parent}/{name}/lib.rs": "" for name in names}
 
@@ -24,6 +28,9 @@ PROGRAM = {"pyproject.toml": '[project]\nname = "shop"\n[project.scripts]\nshop 
 CART = "class Cart:\n    def {}(self):\n        return sum(self.lines)\n"
 ORDER = "class Order:\n    def total(self):\n        return 1\n"
 LONG = "".join(f"step_{number} = prepare({number})\n" for number in range(20))
+MONEY = {"money/package.json": package(name="@shop/money", scripts={"test": "jest"}), "money/index.js": ""}
+SERVE = {"src/shop/__init__.py": "", "src/shop/serve.py": TAX}
+COVERAGE = "[tool.coverage.report]\nfail_under = {}\n"
 TREE = "```\ncrates/\n├── api/\n├── db/\n└── mail/\n```"
 
 # What the note says, the code that bears it out, the change that does not, and the finding's rule and subject.
@@ -156,9 +163,70 @@ STALE = {
     ),
     "workspace package": (
         "Import it from `@shop/money`.",
-        {"money/package.json": package(name="@shop/money")},
-        {"money/package.json": package(name="@shop/sums")},
+        MONEY,
+        {"money/package.json": None},
         "dead-reference @shop/money",
+    ),
+    "package that a command selects, with its script": (
+        "Run `pnpm --filter @shop/money test`.",
+        MONEY,
+        {"money/package.json": None},
+        "dead-reference @shop/money",
+    ),
+    "crate": (
+        "Run `cargo test -p ledger`.",
+        {"Cargo.toml": "[workspace]\n", "ledger/Cargo.toml": '[package]\nname = "ledger"\n'},
+        {"ledger/Cargo.toml": None},
+        "dead-reference ledger",
+    ),
+    "own version": (
+        "**Current version:** 3.5.0",
+        {"VERSION": "3.5.0\n"},
+        {"VERSION": "3.6.0\n"},
+        "stale-fact 3.5.0",
+    ),
+    "own version, by name": (
+        "This is till v3.5.",
+        {"till/package.json": package(name="till", version="3.5.1")},
+        {"till/package.json": package(name="till", version="3.6.0")},
+        "stale-fact 3.5",
+    ),
+    "version of a scope": (
+        "Stack: Remix 2.17.4.",
+        {"web/package.json": package(dependencies={"@remix-run/node": "2.17.4", "@remix-run/router": "1.0.0"})},
+        {"web/package.json": package(dependencies={"@remix-run/node": "2.18.0", "@remix-run/router": "1.0.0"})},
+        "stale-fact 2.17.4",
+    ),
+    "setting": (
+        "`pyproject.toml` sets `fail_under = 92`.",
+        {"pyproject.toml": COVERAGE.format(92)},
+        {"pyproject.toml": COVERAGE.format(85)},
+        "stale-fact 92",
+    ),
+    "MCP server": (
+        "Ask `mcp__stock__list` first.",
+        {".mcp.json": servers(stock="stockd", mail="maild")},
+        {".mcp.json": servers(mail="maild")},
+        "dead-reference stock",
+    ),
+    "link to the repository's own address": (
+        "See [the rates](https://example.com/acme/shop/blob/main/src/rates.py#L2).",
+        {"go.mod": "module example.com/acme/shop\n", "src/rates.py": TAX},
+        {"src/rates.py": None},
+        "broken-link src/rates.py",
+    ),
+    "bare name in a table": (
+        "| Module | Does |\n|---|---|\n| log_cmd.rs | Logs |",
+        {"src/cmds/log_cmd.rs": ""},
+        {"src/cmds/log_cmd.rs": None},
+        "dead-reference log_cmd.rs",
+    ),
+    "Python module": ("Run `python -m shop.serve`.", SERVE, {"src/shop/serve.py": None}, "dead-reference shop.serve"),
+    "Cargo target": (
+        "Run `cargo run --example demo`.",
+        {"examples/demo.rs": ""},
+        {"examples/demo.rs": None},
+        "dead-reference demo",
     ),
     "dependency": (
         "We fetch with **Axios**.",
@@ -249,6 +317,43 @@ STALE = {
 
 # The same, for changes that leave the statement as true as it was.
 STILL_TRUE = {
+    "a package that became a dependency": (
+        "Import it from `@shop/money`.",
+        MONEY,
+        {"money/package.json": None, "package.json": package(dependencies={"@shop/money": "1"})},
+    ),
+    "a package that pnpm still finds without its scope": (
+        "Run `pnpm --filter money test`.",
+        MONEY,
+        {"money/package.json": MONEY["money/package.json"].replace("@shop", "@till")},
+    ),
+    "a release that is named for what it did": (
+        "Carts came in version 3.5.0, and need shop 3.5.0+.",
+        {"package.json": package(version="3.5.0")},
+        {"package.json": package(version="3.6.0")},
+    ),
+    "a setting that is now worked out": (
+        "`compose.yaml` has `port: 80`.",
+        {"compose.yaml": "port: 80\n"},
+        {"compose.yaml": "port: ${PORT:-80}\n"},
+    ),
+    "a server of the user's own": ("Ask `mcp__maps__find`.", {".mcp.json": servers(stock="a")}, {".mcp.json": None}),
+    "a link to another repository, a tag or a branch": (
+        "See https://example.com/acme/till/blob/main/a.py, https://example.com/acme/shop/blob/v1.0/a.py and "
+        "https://example.com/acme/shop/blob/stable/a.py.",
+        {"go.mod": "module example.com/acme/shop\n", "a.py": TAX},
+        {"a.py": None},
+    ),
+    "a module that became a package": (
+        "Run `python -m shop.serve`.",
+        SERVE,
+        {"src/shop/serve.py": None, "src/shop/serve/__main__.py": TAX},
+    ),
+    "an installed module with a file's name": (
+        "Run `python -m build`.",
+        {"tools/build.py": TAX},
+        {"tools/build.py": None},
+    ),
     "a sample": ("The crates are `api`, `db` and `mail`.", {**CRATES, **folders("crates", "auth")}, NEW_CRATE),
     "a list that says it is a sample": ("Key crates:\n\n- `api`\n- `db`\n- `mail`", CRATES, NEW_CRATE),
     "a list that is whole by chance": ("Start `api`, `db` and `mail` by hand.", CRATES, NEW_CRATE),

@@ -34,7 +34,8 @@ def _check_example(rule: Rule, example: Example, root: Path, name: str) -> None:
         )
         return result
 
-    commit_files(root, example.good, "Write the note", _FIRST_DAY)
+    for _ in range(example.lasts):
+        commit_files(root, example.good, "Write the note", _FIRST_DAY)
     _expect(not (found := run(Request(select=select), _SECOND_DAY).findings), f"{name}: `good` gives {found}")
 
     commit_files(root, example.bad, "Change things", _SECOND_DAY)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from haive_lint.repo.blobs import SUBMODULE
 from haive_lint.repo.cache import Cache
 from haive_lint.repo.git import Git
+from haive_lint.repo.listing import EXECUTABLE_MODE
 
 Changes = dict[str, tuple[str, str]]
 """Paths from the root, each with its blob before and after. The blob of a missing file is empty."""
@@ -28,6 +29,8 @@ class Commit(Struct, frozen=True, array_like=True, gc=False):
     subject: str
     changes: Changes
     """Against the first parent, so a merge repeats the changes of the branch that it brings in."""
+    no_longer_executable: list[str] = []
+    """The executable files that it deleted or took the executable bit from. The latter need not be in `changes`."""
 
     @property
     def is_merge(self) -> bool:
@@ -70,18 +73,19 @@ def _diff_commits(git: Git, lines: list[str]) -> Iterator[tuple[str, Commit]]:
     arguments = (*_DIFF, "--stdin", "--root", "--always", "--format=%H%n%ct%n%at%n%an%n%s")
     fields = iter(git.records(*arguments, stdin=pairs.encode()))
     changes: Changes = {}
+    no_longer_executable: list[str] = []
     for field in fields:
         record = field.lstrip("\n")
         if record.startswith(":"):
-            _add_change(changes, record, next(fields))
+            _add_change(changes, record, path := next(fields))
+            if record.startswith(EXECUTABLE_MODE, 1) and record.split(" ")[1] != EXECUTABLE_MODE:
+                no_longer_executable.append(path)
             continue
         commit, time, authored, author, subject = record.encode(errors="replace").decode().split("\n", 4)
-        changes = {}
+        changes, no_longer_executable = {}, []
         line = by_id[commit]
-        yield (
-            line,
-            Commit(commit, tuple(line.split()[1:]), int(time or 0), int(authored or 0), author, subject, changes),
-        )
+        parents, times = tuple(line.split()[1:]), (int(time or 0), int(authored or 0))
+        yield line, Commit(commit, parents, *times, author, subject, changes, no_longer_executable)
 
 
 def _add_change(changes: Changes, record: str, path: str) -> None:

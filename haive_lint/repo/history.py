@@ -84,7 +84,8 @@ class History(Blobs):
         for path, blob in files.items():
             if blob != before.get(path):
                 changes[path] = before.get(path, ""), self.current_blob(path)
-        return Commit("", parents, sys.maxsize, sys.maxsize, "", "", changes)
+        no_longer_executable = sorted(listing.executables - self.snapshot.listing.executables)
+        return Commit("", parents, sys.maxsize, sys.maxsize, "", "", changes, no_longer_executable)
 
     @cached_property
     def graph(self) -> CommitGraph:

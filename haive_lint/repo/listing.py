@@ -1,6 +1,7 @@
 """Taking a snapshot of the working tree, the index or a commit."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from haive_lint.repo.git import Git
 from haive_lint.repo.revisions import pending_parents
 from haive_lint.repo.snapshot import Listing, Snapshot, read_if_same
 
+EXECUTABLE_MODE = "100755"
 _SYMLINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _EMPTY_BLOBS = {
@@ -42,7 +44,8 @@ def staged_listings(git: Git) -> tuple[Listing, Listing]:
     )
     files = {path: blob for path, blob in head.files.items() if path not in changes} | dict(before.files)
     symlinks, submodules = head.symlinks.difference(changes), head.submodules.difference(changes)
-    return Listing(files, symlinks | before.symlinks, submodules | before.submodules), head
+    executables = head.executables.difference(changes) | before.executables
+    return Listing(files, symlinks | before.symlinks, submodules | before.submodules, executables), head
 
 
 def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = True) -> Snapshot:
@@ -65,10 +68,15 @@ def worktree_snapshot(root: Path, git: Git | None, *, ignored_memories: bool = T
     files = dict(index.files)
     for path in dirty:
         files.pop(path, None)
+    executables = index.executables.difference(dirty) | on_disk.executables
+    # Where the file system keeps no executable bit, git goes by the index.
+    if executables != index.executables and git.ask("config", "--bool", "core.fileMode") == "false":
+        executables = index.executables
     listing = Listing(
         {**files, **on_disk.files},
         index.symlinks.difference(dirty) | on_disk.symlinks,
         index.submodules.union(path[:-1] for path in nested_repositories),
+        executables,
         frozenset(untracked),
         ignored,
     )
@@ -114,17 +122,19 @@ def _index_listing(git: Git, new_blobs: Iterable[str] | None = None) -> Listing:
 
 def _listing(records: list[str], blob_at: int, after_blob: int = 0) -> Listing:
     """Records are `MODE ... ID ...<tab>PATH` with fixed widths, and slicing them is several times faster."""
-    special = [record for record in records if not record.startswith("10")]
-    symlinks = frozenset(record.partition("\t")[2] for record in special if record.startswith(_SYMLINK_MODE))
-    submodules = frozenset(record.partition("\t")[2] for record in special if record.startswith(_SUBMODULE_MODE))
+    special = [record for record in records if not record.startswith("100644")]
+    symlinks, submodules, executables = (
+        frozenset(record.partition("\t")[2] for record in special if record.startswith(mode))
+        for mode in (_SYMLINK_MODE, _SUBMODULE_MODE, EXECUTABLE_MODE)
+    )
     blobs = [record for record in records if not record.startswith(_SUBMODULE_MODE)] if submodules else records
     tab = blobs[0].index("\t") if blobs else 0
     path, blob = slice(tab + 1, None), slice(blob_at, tab - after_blob)
-    return Listing({record[path]: record[blob] for record in blobs}, symlinks, submodules)
+    return Listing({record[path]: record[blob] for record in blobs}, symlinks, submodules, executables)
 
 
 def _disk_listing(root: Path, paths: Iterable[str]) -> Listing:
-    files, symlinks, real_folders = {}, set(), {}
+    files, symlinks, executables, real_folders = {}, set(), set(), {}
     for path in paths:
         file = os.path.join(root, path)
         folder = os.path.normpath(os.path.dirname(file))
@@ -132,12 +142,18 @@ def _disk_listing(root: Path, paths: Iterable[str]) -> Listing:
             real_folders[folder] = os.path.realpath(folder) == folder
         if not real_folders[folder]:
             continue
-        if os.path.islink(file):
-            symlinks.add(path)
-        elif not os.path.isfile(file):
+        try:
+            mode = os.lstat(file).st_mode
+        except OSError:
             continue
+        if stat.S_ISLNK(mode):
+            symlinks.add(path)
+        elif not stat.S_ISREG(mode):
+            continue
+        elif mode & stat.S_IXUSR:
+            executables.add(path)
         files[path] = ""
-    return Listing(files, frozenset(symlinks))
+    return Listing(files, frozenset(symlinks), executables=frozenset(executables))
 
 
 def _walk(root: Path, folder: str) -> Iterator[str]:

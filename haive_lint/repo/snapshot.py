@@ -23,6 +23,7 @@ class Listing(NamedTuple):
     """Each file and symlink with git's blob id, which is empty where the content is not known to be git's."""
     symlinks: frozenset[str] = frozenset()
     submodules: frozenset[str] = frozenset()
+    executables: frozenset[str] = frozenset()
     untracked: frozenset[str] = frozenset()
     ignored: frozenset[str] = frozenset()
     """The untracked files that are listed though git ignores them, and so exist on this machine only."""
@@ -136,11 +137,12 @@ class Snapshot:
         return self._ignore_rules.cover(self.prefix + posixpath.normpath(path), as_file)
 
     def changed_from(self, other: "Snapshot") -> frozenset[str]:
-        """Return the paths that were added or removed, or whose content may differ."""
+        """Return the paths that were added or removed, or whose content or mode may differ."""
         theirs, relinked = other.files, self.listing.symlinks ^ other.listing.symlinks
         differing = [path for path, blob in self.files.items() if not blob or theirs.get(path) != blob]
         submodules = self.listing.submodules ^ other.listing.submodules
-        return frozenset((*differing, *(theirs.keys() - self.files.keys()), *submodules, *relinked))
+        modes = self.listing.executables ^ other.listing.executables
+        return frozenset((*differing, *(theirs.keys() - self.files.keys()), *submodules, *relinked, *modes))
 
     def with_changes(self, changes: Mapping[str, bytes | None]) -> "Snapshot":
         """This snapshot with some files replaced, added or (for None) removed. Nothing is written."""

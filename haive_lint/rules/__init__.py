@@ -14,8 +14,10 @@ class Example(Struct, frozen=True, kw_only=True):
 
     good: Mapping[str, str]
     """The first commit, in which the rule finds nothing."""
+    lasts: int = 1
+    """For how many commits that stays as it is."""
     bad: Mapping[str, str | None]
-    """What the second commit changes, after which the rule finds something."""
+    """What the last commit changes, after which the rule finds something."""
     fixed: Mapping[str, str | None] = {}
     """Every file that `--fix --unsafe-fixes` then changes. Empty if the rule has no fix for this."""
     now: str = "2026-03-10"

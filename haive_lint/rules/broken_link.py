@@ -32,6 +32,8 @@ RULE = Rule(
     ),
     check=partial(problems_in, rule="broken-link"),
     advise=advise,
-    applies=lambda note: bool(note.links) and (is_current(note) if note.instruction else is_live(note)),
+    applies=lambda note: (
+        bool(note.links or note.mentions) and (is_current(note) if note.instruction else is_live(note))
+    ),
     affected=has_suspects,
 )

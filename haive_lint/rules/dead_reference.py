@@ -23,7 +23,10 @@ def check(note: Note, context: Context) -> Iterator[Problem | Skip]:
     if lost := [each for each in verdicts if isinstance(each, Loss)]:
         # If only some references are being checked, a neighbour's older loss may account for theirs.
         verdicts = list(losses_in(note, _with_neighbours(lost, context), "dead-reference"))
-    losses = (each for each in verdicts if isinstance(each, Loss))
+    losses = [each for each in verdicts if isinstance(each, Loss)]
+    # A script that went with its package is the same loss.
+    packages = {each.value.text for each in losses if each.reference.kind == "package"}
+    losses = [each for each in losses if each.reference.kind != "script" or each.query.details.package not in packages]
     reported_to = -1
     dead_branches: tuple[str, ...] = ()
     for loss in sorted(losses, key=lambda each: (each.value.span.start, each.kind.follow is None)):

@@ -1,4 +1,4 @@
-"""The files that a hook, a server or a skill has its tool run."""
+"""The files, modules and packages that a hook, a server or a skill has its tool run."""
 
 import re
 from bisect import bisect_right
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from haive_lint.model.reference import DeclaredForm, Reference, Start
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, Value, matched
+from haive_lint.syntax.package_words import modules_in, packages_in
 from haive_lint.syntax.path_words import PathDetails
 from haive_lint.syntax.shell import Command, commands_of
 
@@ -82,7 +83,11 @@ def _paths(command: Command, starts: dict[int, Start], is_optional: bool) -> Ite
         if is_shaped and path.text.strip("./") and (start or is_placed):
             form: DeclaredForm = "opened" if _is_run(word, command) and not is_optional else "argument"
             details = PathDetails(is_program=word is command.words[0], is_optional=is_optional)
-            yield Reference("path", path, form, "" if start else folder, details, start)
+            yield (reference := Reference("path", path, form, "" if start else folder, details, start))
+            if details.is_program and "/" in word.text.replace(_FILLER, "/"):
+                yield replace(reference, kind="executable")
+    yield from packages_in(command)
+    yield from (replace(each, folder=each.folder.lstrip(_FILLER)) for each in modules_in(command))
 
 
 def _is_run(word: Value, command: Command) -> bool:

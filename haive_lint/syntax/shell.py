@@ -61,6 +61,10 @@ class Command(Struct, frozen=True):
         moved = self.folder_operand
         return posixpath.normpath(posixpath.join(self.folder, moved.text)) if moved else self.folder
 
+    def flagged_words(self) -> Iterator[tuple[str, Value]]:
+        """Each word, after the word or the `--flag=` before it."""
+        return _with_flags(self.words)
+
     def operands(self) -> Iterator[tuple[str, Value]]:
         """Each word that must name something that is there, after the word or the `--flag=` before it."""
         words = self.words[:-1] if self.program in ("cp", "ln") else self.words

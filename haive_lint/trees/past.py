@@ -38,6 +38,10 @@ class CommitFiles:
         """History does not say which files were symlinks."""
         return ()
 
+    def is_executable(self, path: str) -> bool:
+        """History says only when a file stopped being executable, so any file may have been."""
+        return bool(self.blob(path))
+
     def is_searched(self, path: str) -> bool:
         return True
 

@@ -43,6 +43,9 @@ class SnapshotFiles:
     def links(self) -> Collection[str]:
         return self.snapshot.listing.symlinks | self.snapshot.listing.submodules
 
+    def is_executable(self, path: str) -> bool:
+        return path in self.snapshot.listing.executables
+
     def is_searched(self, path: str) -> bool:
         return is_code(path) and path not in self._not_code
 

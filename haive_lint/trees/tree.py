@@ -45,6 +45,8 @@ class Files(Protocol):
 
     def links(self) -> Collection[str]: ...
 
+    def is_executable(self, path: str) -> bool: ...
+
     def is_searched(self, path: str) -> bool: ...
 
     def holders(self, words: Sequence[str]) -> Iterable[str]: ...
@@ -194,6 +196,11 @@ class Tree:
         """Return the notes. An earlier commit's are not read, so it has none."""
         self._record(NOTES, "notes")
         return self._store
+
+    def is_executable(self, path: str) -> bool:
+        real = self.real_path(path) or path
+        self._record(FILE + real, "is_executable", path)
+        return self._files.is_executable(real)
 
     def _record(self, trigger: str, method: str, *arguments: object) -> None:
         self.reads.add((trigger, method, (), arguments))

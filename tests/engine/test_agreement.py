@@ -114,3 +114,71 @@ def test_the_last_of_several_steps_is_blamed(repo, said, steps):
     repo.commit()
     assert staged == alarms(repo.check("--since", "HEAD~")) == alarms(repo.check())
     assert len(staged) == 1
+
+
+def assert_every_way_to_ask_finds(repo, expected):
+    """For what is in the working tree. The hook has a watchlist from the commit before."""
+    assert alarms(repo.check()) == expected
+    repo.git("add", "-A")
+    assert plain_hook(repo) == plain_hook(repo, "--no-cache")
+    assert alarms(repo.check("--staged")) == expected
+    repo.commit(message="Break it")
+    assert alarms(repo.check("--since", "HEAD~")) == alarms(repo.check()) == expected
+    assert not expected or "Break it" in repo.lint("check").out
+
+
+HOOK = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "%s"}]}]}}'
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "subject"),
+    [
+        (".claude/settings.json", HOOK % "$CLAUDE_PROJECT_DIR/bin/lint.sh", "bin/lint.sh"),
+        ("AGENTS.md", "Run `./bin/lint.sh` first.\n", "./bin/lint.sh"),
+        (".claude/settings.json", HOOK % "bash bin/lint.sh", None),
+        ("AGENTS.md", "Run `chmod +x bin/lint.sh && ./bin/lint.sh`.\n", None),
+    ],
+)
+def test_a_script_that_loses_its_executable_bit(repo, monkeypatch, path, text, subject):
+    repo.commit({path: text, "bin/lint.sh": "ruff check\n"})
+    assert repo.check().findings == []
+    (repo.root / "bin/lint.sh").chmod(0o755)
+    repo.commit()
+    monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
+    plain_hook(repo)
+    (repo.root / "bin/lint.sh").chmod(0o644)
+    assert_every_way_to_ask_finds(repo, Counter([(path, "dead-reference", subject)] if subject else []))
+
+
+def test_a_disk_that_keeps_no_executable_bit_takes_none_away(repo):
+    repo.commit({"AGENTS.md": "Run `./lint.sh`.\n", "lint.sh": "ruff check\n"})
+    repo.git("config", "core.fileMode", "false")
+    repo.git("update-index", "--chmod=+x", "lint.sh")
+    repo.commit()
+    repo.write({"lint.sh": "ruff check .\n"})
+    assert_every_way_to_ask_finds(repo, Counter())
+
+
+ADVICE = "Round the tax once, on the total.\n"
+
+
+@pytest.mark.parametrize(
+    ("versions", "new", "is_left_behind"),
+    [
+        ([ADVICE] * 3, f"{ADVICE}Use cents.\n", True),
+        (["Round it.\n", ADVICE], f"{ADVICE}Use cents.\n", True),
+        ([ADVICE], f"{ADVICE}Use cents.\n", False),
+        ([ADVICE] * 3, "@GEMINI.md\n", False),
+        (["Read `AGENTS.md`.\n"] * 3, "Read `AGENTS.md`.\nPlan first.\n", False),
+    ],
+    ids=["same for a while", "edited together", "copied to start from", "replaced by an import", "two pointers"],
+)
+def test_a_copy_that_is_left_behind(repo, monkeypatch, versions, new, is_left_behind):
+    for text in versions:
+        repo.commit({"CLAUDE.md": text, "GEMINI.md": text, "AGENTS.md": "# Shop\n"})
+    monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
+    plain_hook(repo)
+    repo.write({"CLAUDE.md": new})
+    assert_every_way_to_ask_finds(repo, Counter([("GEMINI.md", "stale-copy", "CLAUDE.md")] * is_left_behind))
+    repo.write({"GEMINI.md": "Keep it short.\n"})
+    assert repo.check().findings == []

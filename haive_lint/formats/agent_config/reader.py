@@ -16,6 +16,7 @@ from haive_lint.model.regexes import regex
 from haive_lint.model.text import BOM, Span, Value
 from haive_lint.syntax.json_tree import JsonError, parse_json, without_comments
 from haive_lint.syntax.launches import paths_in_command, paths_in_words
+from haive_lint.syntax.server_words import servers_in
 from haive_lint.syntax.toml_tree import TomlError, inside_quotes, parse_toml
 from haive_lint.syntax.tree import Mapping, Node, Scalar, Sequence, find, walk
 
@@ -39,7 +40,8 @@ def read_config(path: str, text: str) -> Document:
         root = parse_toml(text) if path.endswith(".toml") else parse_json(_as_its_tool_reads(text, note))
     except (JsonError, TomlError) as error:
         return unreadable_outline(note, _syntax_problem(error))
-    mentions = sorted((*_launched(root, text), *_loaded(root, note, text)), key=lambda each: each.value.span)
+    named = (*_launched(root, text), *_loaded(root, note, text), *servers_in(text, Span(0, len(text))))
+    mentions = sorted(named, key=lambda each: each.value.span)
     note = replace(note, mentions=tuple(mentions), extra={**note.extra, **_settings(root, note)})
     return Document(path, (note,))
 

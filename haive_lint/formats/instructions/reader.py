@@ -17,6 +17,7 @@ from haive_lint.model.text import Span, Value, matched
 from haive_lint.syntax.body import Body, read_body
 from haive_lint.syntax.launches import paths_behind_variables, paths_in_command
 from haive_lint.syntax.path_words import find_paths
+from haive_lint.syntax.server_words import servers_in
 from haive_lint.syntax.toml_tree import TomlError, inside_quotes, parse_toml
 from haive_lint.syntax.tree import as_value, find
 
@@ -41,6 +42,7 @@ def read_instructions(path: str, text: str) -> Document:
     body = read_body(text, start)
     note = _with_body(note, body, as_text(settings.get("name")), as_text(settings.get("description")))
     note = replace(note, mentions=(*_in_header(settings, note), *note.mentions))
+    note = replace(note, mentions=(*servers_in(text, Span(0, start)), *note.mentions))
     return body.document(_with_loading(note, settings) if note.kind in ("rule", "skill", "document") else note)
 
 

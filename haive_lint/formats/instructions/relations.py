@@ -16,7 +16,7 @@ from haive_lint.repo.snapshot import Snapshot
 
 # Names that show whether a link stands where a tool looks for a folder.
 _PROBES = ("x.md", "x.mdc", SKILL, f"x/{SKILL}", "rules/x.md", "steering/x.md")
-_NAMED_ANYWHERE = ("path", "skill")
+_NAMED_ANYWHERE = ("path", "skill", "server", "address")
 
 
 def relate(

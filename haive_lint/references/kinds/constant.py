@@ -38,7 +38,7 @@ def find(prose: Prose) -> Iterator[Reference]:
 
 def lookup(constant: Constant, tree: Tree) -> Iterator[Match[str]]:
     for path, literal in tree.search(is_source, literal_value, (constant.name,), constant.name):
-        yield proof(path) if _agree(constant.stated, _plain(literal)) else contrary(path, _plain(literal))
+        yield proof(path) if values_agree(constant.stated, _plain(literal)) else contrary(path, _plain(literal))
 
 
 def describe(
@@ -54,7 +54,7 @@ def stands_at(reference: Reference, text: str, span: Span) -> bool:
     return as_record(Constant, reference.details).name in text[max(span.start - REACH, 0) : span.start]
 
 
-def _agree(stated: str, value: str) -> bool:
+def values_agree(stated: str, value: str) -> bool:
     """A number may be spelt in several ways, as 0.5 and 0.50 are."""
     try:
         return float(_plain(stated)) == float(value)

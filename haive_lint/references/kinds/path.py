@@ -165,7 +165,8 @@ def _loss_by_ending(
     claim: Claim[Path], then: Sequence[Match[Reading]], now: Sequence[Match[Reading]], context: Context
 ) -> Missing | Skip | None:
     """Words that are only the end of a path meant the one path that ended so, and are false if none does now."""
-    is_eligible = claim.reference.partial and (claim.note.instruction or "/" in claim.value.text)
+    may_be_an_ending = claim.reference.partial or claim.reference.form == "name"
+    is_eligible = may_be_an_ending and (claim.note.instruction or "/" in claim.value.text)
     meant = _found(proofs(then), "ending")
     return (
         _lost(claim, meant[0], None, context) if is_eligible and len(meant) == 1 and not _found(now, "ending") else None

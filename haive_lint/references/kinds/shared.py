@@ -13,6 +13,7 @@ from haive_lint.references.kind import Loss
 from haive_lint.references.paths.places import places_of
 from haive_lint.symbols.projects import is_manifest, programs, versions
 from haive_lint.symbols.roles import is_peripheral
+from haive_lint.symbols.scopes import versions_by_scope
 from haive_lint.symbols.words import is_code
 from haive_lint.syntax.edits import line_end, line_start
 from haive_lint.tracking.trail import Trail
@@ -37,6 +38,15 @@ def manifests_with(name: str, tree: Tree) -> list[str]:
 def manifests_building(program: str, tree: Tree) -> list[str]:
     """Return the project's manifests that install a command, shallowest first."""
     return own_manifests(tree.collect(is_manifest, programs, program))
+
+
+def asked_of_scope(product: str, stated: str, tree: Tree) -> dict[str, tuple[str, str]]:
+    """Return what each manifest asks of a product's packages: a stated version if any has it, or else the usual one."""
+    return {
+        path: next((each for each in asked if f"{each[0]}.0.0.".startswith(f"{stated}.")), max(asked, key=asked.count))
+        for path, asked in tree.collect(is_manifest, versions_by_scope, product).items()
+        if asked
+    }
 
 
 def own_manifests(said: dict[str, Any]) -> list[str]:

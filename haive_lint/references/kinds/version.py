@@ -11,7 +11,7 @@ from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, matched
 from haive_lint.references.context import Context
 from haive_lint.references.kind import Claim, Kind, Match, Missing, contrary, proof, proofs
-from haive_lint.references.kinds.shared import own_manifests
+from haive_lint.references.kinds.shared import asked_of_scope, own_manifests
 from haive_lint.references.paths.places import base_at
 from haive_lint.symbols.projects import is_manifest, versions
 from haive_lint.syntax.markdown import Prose
@@ -56,6 +56,8 @@ def query(reference: Reference, note: Note, path: str) -> Version:
 def lookup(version: Version, tree: Tree) -> Iterator[Match[str]]:
     """A match's value is the version that a manifest asks for, or None if the manifest can't be parsed."""
     said = tree.collect(is_manifest, versions, version.tool)
+    if not own_manifests(said):
+        said |= asked_of_scope(version.tool, version.stated, tree)
     paths = own_manifests(said)
     # A package's own note does not speak of its siblings.
     own = [path for path in paths if version.base and path == version.base + last_name(path)]

@@ -13,7 +13,8 @@ _PLACEHOLDER = regex(r"[{}<>$*…]|\.\.\.|(?:^|/)path/to/|^[\w-]++(?:\.[\w-]++)*
 _NEEDS_QUOTING = regex(r"[\s()<>#?%\\]")
 # Many files have one of these names, so it tells a reader nothing.
 _COMMON_NAMES = ("skill", "readme", "index", "agents", "claude", "mod", "__init__")
-_LABEL_END = regex(r"[`*_]*+\]\(<?(?:mdc:)?\Z")
+_LABEL_END = regex(r"[`*_]*+\]\(<?(?:mdc:|https?://[^\s()]*+)?\Z")
+_LONGEST_ADDRESS = 300
 
 
 def file_of(link: Value) -> str:
@@ -31,7 +32,7 @@ def relink(link: Value, new: str, path: str, text: str) -> tuple[list[Edit], str
     start, old = link.span.start, file_of(link)
     spelt = _NEEDS_QUOTING.sub(lambda match: quote(match[0]), new)
     edits = [Edit(path, Span(start, start + len(_file_part(link))), spelt)]
-    label_end = _LABEL_END.search(text, max(start - 10, 0), start)
+    label_end = _LABEL_END.search(text, max(start - _LONGEST_ADDRESS, 0), start)
     end = label_end.start() if label_end else 0
     for before, after in ((old, new), (old.lstrip("./"), new.lstrip("./")), (last_name(old), last_name(new))):
         if not before or not text.endswith((f"[{before}", f"`{before}"), 0, end):

@@ -66,13 +66,13 @@ CUES = (
         "the sentence is about that version",
         "before",
         (r"\b(?:against|since|in|before|until|after|from|as of|than|unlike|under)[ `*]++\S++[ `*v]*+\Z",),
-        ("version",),
+        ("version", "release"),
     ),
     Cue(
         "the sentence says what that version does",
         "after",
         (r"\A[`*]*+(?:'s| (?:[a-z]+(?:[^si]s|ed)(?<!required)(?<!pinned)|can|will|then|did|does)\b)",),
-        ("version",),
+        ("version", "release"),
     ),
     Cue(
         "the sentence says that it is gone",

@@ -42,7 +42,7 @@ def _doubts(loss: Loss[Any], new: str, place: Place, context: Context) -> Iterat
         yield f"the text already names `{new}`, and may be telling the two apart"
     if not reference.declared and tells_of_the_past(text, loss.value.span):
         yield "the sentence may be telling history"
-    if reference.kind == "path" and loss.origin:
+    if reference.kind in ("path", "address") and loss.origin:
         yield from _left_behind(loss, place.path, around, context)
 
 

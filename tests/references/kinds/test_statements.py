@@ -37,7 +37,8 @@ def test_what_was_never_true_is_left_alone(repo, kind):
     repo.commit(
         {"AGENTS.md": f"{said}\n", **{path: text for path, text in (code | change).items() if text is not None}}
     )
-    assert repo.check().findings == []
+    # A link must lead somewhere, whatever its history.
+    assert repo.check("--ignore", "broken-link").findings == []
 
 
 @pytest.mark.parametrize(

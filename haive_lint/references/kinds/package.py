@@ -1,0 +1,180 @@
+"""A package of the repository's own workspace: in backticks, by its scoped name, or where a command selects it."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from haive_lint.model.note import Note
+from haive_lint.model.patterns import joined, last_name
+from haive_lint.model.problem import Skip
+from haive_lint.model.reference import Reference, as_record
+from haive_lint.model.text import Span
+from haive_lint.references.context import Context
+from haive_lint.references.kind import (
+    MISSING,
+    Claim,
+    Kind,
+    Loss,
+    Match,
+    Missing,
+    Respelling,
+    contrary,
+    in_place,
+    possible,
+    proofs,
+)
+from haive_lint.references.kinds.shared import manifests_with
+from haive_lint.references.verdict.blame import changed_trail
+from haive_lint.repo.commits import Commit
+from haive_lint.repo.history import History
+from haive_lint.repo.paths import name_key
+from haive_lint.symbols.packages import GRADLE_SETTINGS, names_a_package, package_names, spellings
+from haive_lint.symbols.roles import change_of_name, is_central, is_source
+from haive_lint.symbols.words import has_name, is_code, parts_of
+from haive_lint.syntax.package_words import SELECTORS, PackageDetails, find_packages
+from haive_lint.syntax.sentences import REACH
+from haive_lint.tracking.trail import Candidate, Place, Trail
+from haive_lint.trees.tree import Tree
+
+
+class Package(NamedTuple):
+    name: str
+    program: str
+
+
+def query(reference: Reference, note: Note, path: str) -> Package:
+    return Package(reference.value.text, as_record(PackageDetails, reference.details).program)
+
+
+def lookup(package: Package, tree: Tree) -> Iterator[Match[str]]:
+    """A match's value says which of the package's spellings the name is."""
+    name, selector = package.name, SELECTORS.get(package.program)
+    for path, spelling in tree.collect(names_a_package, package_names, name).items():
+        if selector and last_name(path) not in selector.manifests:
+            continue
+        if spelling is None:
+            yield contrary(path)
+        elif not selector or spelling in selector.spellings:
+            yield Match(path, True, is_central(path) and (bool(selector) or spelling != "short"), spelling)
+    if not selector or selector.takes_dependencies:
+        yield from map(possible, manifests_with(name.lower(), tree))
+    if name.startswith(":") or (selector and selector.takes_folders):
+        yield from map(possible, filter(tree.exists, [_folder_of(name)]))
+    elif not selector:
+        yield from _other_meanings(name, tree)
+    yield MISSING
+
+
+def describe(
+    claim: Claim[Package], then: Sequence[Match[str]], now: Sequence[Match[str]], context: Context
+) -> Missing | Skip | None:
+    if not then:
+        return None
+    name, path = claim.query.name, proofs(then)[0].path
+    if contrary(path) in now:
+        return Skip(name, f"{path} can't be parsed")
+    return Missing(f"no package here is called `{name}` now; it was in {path}", (path,))
+
+
+def follow(loss: Loss[Package], context: Context) -> Trail:
+    """A package is its folder, so the new name is the one that the manifest has wherever that folder is now."""
+    old, name = loss.missing.paths[0], loss.query.name
+    is_gradle = last_name(old) in GRADLE_SETTINGS
+    folder = joined(posixpath.dirname(old), _folder_of(name)) if is_gradle else posixpath.dirname(old)
+    moves = _moves_of(folder, "" if is_gradle else last_name(old), loss, context)
+    renamed, broken_by = [], moves.broken_by or changed_trail(loss, context).broken_by
+    for move in moves.candidates:
+        path = old if is_gradle else joined(move.place.path, last_name(old))
+        names = [each for each, how in (context.tree.fact(package_names, path) or {}).items() if how == "whole"]
+        if is_gradle:
+            names = [each for each in names if joined(posixpath.dirname(old), _folder_of(each)) == move.place.path]
+        paths = replace(loss.missing, paths=(old, path))
+        if names and (commit := changed_trail(replace(loss, missing=paths), context).broken_by):
+            new, broken_by = spellings(names[0])[proofs(loss.then)[0].value or "whole"], commit
+            if sum(map(bool, context.tree.collect(names_a_package, package_names, new).values())) > 1:
+                new = names[0]
+            candidate = replace(move, place=Place(path, new), steps=(f"renamed to `{new}` in {commit.label}",))
+            doubt = _why_another(names[0], old, folder, commit, context) or change_of_name(name, new)
+            renamed.append(candidate.doubted(doubt))
+    return Trail(tuple(renamed), broken_by, moves.deletion)
+
+
+def respell(loss: Loss[Package], place: Place, context: Context) -> Respelling:
+    name, folder = loss.query.name, last_name(posixpath.dirname(loss.missing.paths[0]))
+    may_be_its_folder = name == folder and place.symbol != last_name(posixpath.dirname(place.path))
+    is_ambiguous = not loss.query.program and (name.isalpha() or may_be_its_folder)
+    return in_place(loss, place.symbol, "the word may not mean the package here" if is_ambiguous else "")
+
+
+def stands_at(reference: Reference, text: str, span: Span) -> bool:
+    program, before = (
+        as_record(PackageDetails, reference.details).program,
+        text[max(span.start - REACH, 0) : span.start],
+    )
+    is_marked = before.endswith("`") or (bool(program) and program in before and not before.endswith("/"))
+    return is_marked or reference.value.text.startswith("@")
+
+
+def _folder_of(name: str) -> str:
+    """Gradle keeps `:core:data` in `core/data`."""
+    return name.lstrip(":").replace(":", "/")
+
+
+def _other_meanings(name: str, tree: Tree) -> Iterator[Match[str]]:
+    """A scoped name may live on as an import's alias. A plain one may be a folder, a program or anything in code."""
+    is_scoped = name.startswith("@")
+    yield from map(possible, () if is_scoped else tree.named_like(name_key(name)))
+    holders = tree.search(is_source if is_scoped else is_code, has_name, parts_of(name), name)
+    yield from (possible(path) for path, _ in holders)
+
+
+def _moves_of(folder: str, manifest: str, loss: Loss[Package], context: Context) -> Trail:
+    """Follow a package's folder. If that is in doubt or still there, its manifest shows where the package went."""
+    assert loss.origin
+    path, since, tracker = joined(folder, manifest), loss.origin.commit, context.tracker
+    if context.snapshot.exists(path):
+        return Trail((Candidate(Place(folder)),))
+    moves = Trail() if context.snapshot.exists(folder) else tracker.follow_path(folder, since, exact=True)
+    if moves.certain or not manifest:
+        return moves
+    moves = tracker.follow_path(path, since, exact=True)
+    folders = (replace(each, place=Place(posixpath.dirname(each.place.path))) for each in moves.candidates)
+    return replace(moves, candidates=tuple(folders))
+
+
+def _why_another(new: str, manifest: str, folder: str, commit: Commit, context: Context) -> str:
+    """Say why the package that has a new name since a commit may be another one. Empty if it is the same."""
+    history = context.history
+    parent = history.graph.by_id[commit.parents[0]]
+    for path in history.paths.named(last_name(manifest)):
+        if (history.fact(package_names, path, history.blob(parent, path)) or {}).get(new) == "whole":
+            return f"`{new}` was already the name of another package"
+    return "" if _keeps_its_files(folder, manifest, parent, commit, history) else "most of its files went with its name"
+
+
+def _keeps_its_files(folder: str, manifest: str, parent: Commit, commit: Commit, history: History) -> bool:
+    """Tell whether a package whose manifest stays in place was not emptied, or made anew, since it lost its name."""
+    if not history.current_blob(manifest) or last_name(manifest) in GRADLE_SETTINGS:
+        return True
+    later = (each for each in history.graph.touching[manifest] if history.graph.leads_to(commit, each))
+    if not all(each.changes[manifest][1] for each in later):
+        return False
+    files = [path for path in history.paths.under(folder) if path != manifest and history.blob(parent, path)]
+    # Renaming a Python package moves its modules to a folder of the new name.
+    kept = {last_name(path) for path in history.paths.under(folder) if history.blob(commit, path)}
+    return 2 * sum(last_name(path) in kept for path in files) >= len(files)
+
+
+KIND = Kind(
+    names=("package",),
+    find=find_packages,
+    query=query,
+    lookup=lookup,
+    describe=describe,
+    follow=follow,
+    respell=respell,
+    joining="_-",
+    stands_at=stands_at,
+)
