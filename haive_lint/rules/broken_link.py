@@ -14,8 +14,9 @@ RULE = Rule(
     summary="An explicit link in prose that names nothing",
     manual="""
         It checks `[[id]]` links between memories, also in a code span when they are shaped like an id, relative
-        Markdown links, Dive's `@knowns/` links, Kiro's `#[[file:PATH]]` and Serena's `mem:NAME`. Nothing in a fenced
-        block counts, nor does a placeholder such as `[text](url)`.
+        Markdown links, links to the default branch at the repository's own address, Dive's `@knowns/` links, Kiro's
+        `#[[file:PATH]]` and Serena's `mem:NAME`. A placeholder such as `[text](url)` does not count. In a fenced block,
+        only an address counts, and only if it once led to a file.
 
         The fix follows a file that moved, and keeps the link's fragment.
     """,

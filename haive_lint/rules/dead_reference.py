@@ -61,8 +61,9 @@ RULE = Rule(
     manual="""
         An agent that is sent to a missing file, or told to run a missing script, wastes its turns or makes something
         up. This rule checks paths and globs (in backticks, in commands, in tree drawings or bare), `@imports`, symbols,
-        keys, flags, packages, environment variables, scripts, targets, subcommands, tools, skills, headings and cited
-        lines. Where the words may not claim that the thing is here now, the finding is a notice with the reason.
+        keys, flags, packages, modules, environment variables, scripts, targets, subcommands, tools, MCP servers,
+        skills, headings, cited lines and the executable bit of a script that is run by its path. Where the words may
+        not claim that the thing is here now, the finding is a notice with the reason.
 
         Most words that look like a path are not one, so git decides: a reference is reported only if it resolved in the
         commit that wrote it. Reflowing or moving the text does not change that commit. Rewriting the sentence to tell

@@ -8,11 +8,11 @@ from haive_lint.rules import Example, Rule
 RULE = Rule(
     name="stale-fact",
     severity="warning",
-    summary="A version, a count or a constant's value that agreed with its source and no longer does",
+    summary="A version, a count or the value of a constant or a setting that agreed with its source and no longer does",
     manual="""
         An agent takes "Go 1.24", "15 agents" or "`MAX_RETRIES` (3)" for the truth. Such a statement is reported if it
-        equalled a manifest, a folder's entries or a definition in the commit that wrote it, and that source now says
-        something else. A number that never agreed with anything is left alone.
+        equalled a manifest, a folder's entries, a definition or a key of a file in the commit that wrote it, and that
+        source now says something else. A number that never agreed with anything is left alone.
 
         The fix writes the new value. It is unsafe, since the sentence may mean the old one.
     """,

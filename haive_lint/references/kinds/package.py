@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -31,11 +32,11 @@ from haive_lint.repo.commits import Commit
 from haive_lint.repo.history import History
 from haive_lint.repo.paths import name_key
 from haive_lint.symbols.packages import GRADLE_SETTINGS, names_a_package, package_names, spellings
-from haive_lint.symbols.roles import change_of_name, is_central, is_source
+from haive_lint.symbols.roles import change_of_name, change_of_role, is_central, is_source
 from haive_lint.symbols.words import has_name, is_code, parts_of
 from haive_lint.syntax.package_words import SELECTORS, PackageDetails, find_packages
 from haive_lint.syntax.sentences import REACH
-from haive_lint.tracking.trail import Candidate, Place, Trail
+from haive_lint.tracking.trail import Candidate, Place, Trail, ranked
 from haive_lint.trees.tree import Tree
 
 
@@ -79,26 +80,24 @@ def describe(
 
 
 def follow(loss: Loss[Package], context: Context) -> Trail:
-    """A package is its folder, so the new name is the one that the manifest has wherever that folder is now."""
-    old, name = loss.missing.paths[0], loss.query.name
-    is_gradle = last_name(old) in GRADLE_SETTINGS
-    folder = joined(posixpath.dirname(old), _folder_of(name)) if is_gradle else posixpath.dirname(old)
-    moves = _moves_of(folder, "" if is_gradle else last_name(old), loss, context)
-    renamed, broken_by = [], moves.broken_by or changed_trail(loss, context).broken_by
+    """A package is its folder, so the new name is the one that it has wherever that folder is now."""
+    name, manifest, tree = loss.query.name, loss.missing.paths[0], context.tree
+    old = _home_of(name, manifest)
+    moves = _moves_of(old, manifest, loss, context)
+    renamed, broken_by = [], changed_trail(loss, context).broken_by
     for move in moves.candidates:
-        path = old if is_gradle else joined(move.place.path, last_name(old))
-        names = [each for each, how in (context.tree.fact(package_names, path) or {}).items() if how == "whole"]
-        if is_gradle:
-            names = [each for each in names if joined(posixpath.dirname(old), _folder_of(each)) == move.place.path]
-        paths = replace(loss.missing, paths=(old, path))
-        if names and (commit := changed_trail(replace(loss, missing=paths), context).broken_by):
-            new, broken_by = spellings(names[0])[proofs(loss.then)[0].value or "whole"], commit
-            if sum(map(bool, context.tree.collect(names_a_package, package_names, new).values())) > 1:
-                new = names[0]
-            candidate = replace(move, place=Place(path, new), steps=(f"renamed to `{new}` in {commit.label}",))
-            doubt = _why_another(names[0], old, folder, commit, context) or change_of_name(name, new)
-            renamed.append(candidate.doubted(doubt))
-    return Trail(tuple(renamed), broken_by, moves.deletion)
+        path = manifest if manifest.endswith(GRADLE_SETTINGS) else joined(move.place.path, last_name(manifest))
+        names = (each for each, how in (tree.fact(package_names, path) or {}).items() if how == "whole")
+        whole = next((each for each in names if _home_of(each, path) == move.place.path), "")
+        both = replace(loss, missing=replace(loss.missing, paths=(manifest, path)))
+        if whole and (commit := changed_trail(both, context).broken_by):
+            new, broken_by = spellings(whole)[proofs(loss.then)[0].value or "whole"], commit
+            if sum(map(bool, tree.collect(names_a_package, package_names, new).values())) > 1:
+                new = whole
+            doubt = next(_doubts(Place(manifest, name), Place(path, whole), commit, context.history), "")
+            step = f"renamed to `{new}` in {commit.label}"
+            renamed.append(Candidate(Place(path, new), (step,), score=move.score).doubted(doubt))
+    return Trail(ranked(renamed), broken_by, moves.deletion)
 
 
 def respell(loss: Loss[Package], place: Place, context: Context) -> Respelling:
@@ -130,41 +129,42 @@ def _other_meanings(name: str, tree: Tree) -> Iterator[Match[str]]:
     yield from (possible(path) for path, _ in holders)
 
 
+def _home_of(name: str, manifest: str) -> str:
+    """Return a package's folder."""
+    folder = posixpath.dirname(manifest)
+    return joined(folder, _folder_of(name)) if manifest.endswith(GRADLE_SETTINGS) else folder
+
+
 def _moves_of(folder: str, manifest: str, loss: Loss[Package], context: Context) -> Trail:
-    """Follow a package's folder. If that is in doubt or still there, its manifest shows where the package went."""
+    """Follow a package's folder. If that is still there, its manifest shows where the package went."""
     assert loss.origin
-    path, since, tracker = joined(folder, manifest), loss.origin.commit, context.tracker
-    if context.snapshot.exists(path):
+    follow_path = partial(context.tracker.follow_path, since=loss.origin.commit, exact=True)
+    if not context.snapshot.exists(folder):
+        return follow_path(folder)
+    if context.snapshot.exists(manifest):
         return Trail((Candidate(Place(folder)),))
-    moves = Trail() if context.snapshot.exists(folder) else tracker.follow_path(folder, since, exact=True)
-    if moves.certain or not manifest:
-        return moves
-    moves = tracker.follow_path(path, since, exact=True)
+    moves = follow_path(manifest)
     folders = (replace(each, place=Place(posixpath.dirname(each.place.path))) for each in moves.candidates)
     return replace(moves, candidates=tuple(folders))
 
 
-def _why_another(new: str, manifest: str, folder: str, commit: Commit, context: Context) -> str:
-    """Say why the package that has a new name since a commit may be another one. Empty if it is the same."""
-    history = context.history
+def _doubts(old: Place, new: Place, commit: Commit, history: History) -> Iterator[str]:
+    """Yield the reasons why a package may be another than the one that lost its name in a commit."""
     parent = history.graph.by_id[commit.parents[0]]
-    for path in history.paths.named(last_name(manifest)):
-        if (history.fact(package_names, path, history.blob(parent, path)) or {}).get(new) == "whole":
-            return f"`{new}` was already the name of another package"
-    return "" if _keeps_its_files(folder, manifest, parent, commit, history) else "most of its files went with its name"
-
-
-def _keeps_its_files(folder: str, manifest: str, parent: Commit, commit: Commit, history: History) -> bool:
-    """Tell whether a package whose manifest stays in place was not emptied, or made anew, since it lost its name."""
-    if not history.current_blob(manifest) or last_name(manifest) in GRADLE_SETTINGS:
-        return True
-    later = (each for each in history.graph.touching[manifest] if history.graph.leads_to(commit, each))
-    if not all(each.changes[manifest][1] for each in later):
-        return False
-    files = [path for path in history.paths.under(folder) if path != manifest and history.blob(parent, path)]
-    # Renaming a Python package moves its modules to a folder of the new name.
-    kept = {last_name(path) for path in history.paths.under(folder) if history.blob(commit, path)}
-    return 2 * sum(last_name(path) in kept for path in files) >= len(files)
+    for path in history.paths.named(last_name(old.path)):
+        names = history.fact(package_names, path, history.blob(parent, path)) or {}
+        if names.get(new.symbol) == "whole" or (path == new.path != old.path and names and old.symbol not in names):
+            yield "that package was there already"
+    later = (each for each in history.graph.touching[new.path] if history.graph.leads_to(commit, each))
+    if not all(each.changes[new.path][1] for each in later):
+        yield "that package was made later"
+    # Files go by their names alone, since renaming a Python package moves its modules to a folder of the new name.
+    homes = [_home_of(each.symbol, each.path) for each in (old, new)]
+    before = {last_name(path) for home in homes for path in history.paths.under(home) if history.blob(parent, path)}
+    after = {last_name(path) for path in history.paths.under(homes[1]) if history.blob(commit, path)}
+    if 2 * len(before & after) <= len(before):
+        yield "that package lacks many of the old one's files"
+    yield from filter(None, (change_of_role(old.path, new.path), change_of_name(old.symbol, new.symbol)))
 
 
 KIND = Kind(

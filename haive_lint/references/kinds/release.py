@@ -21,7 +21,8 @@ from haive_lint.trees.tree import Tree
 
 # The manifests' own key as a label, or the package's name. A `+` makes it a lower bound, which a release leaves true.
 _STATED = regex(
-    r"(?<![\w@/.-])(?:(?i:version)[`*]*+(?: ?[:=|：]| is)|(?P<name>[A-Za-z@][\w@/-]*+)[`*]*+(?: version(?= ))?(?:[:(@]| (?!(?i:version))))"
+    r"(?<![\w@/.-])(?:(?i:version)[`*]*+(?: ?[:=|：]| is)"
+    r"|(?P<name>[A-Za-z@][\w@/-]*+)[`*]*+(?: version(?= ))?(?:[:(@]| (?!(?i:version))))"
     r"""[ `*("]*+v?(?P<version>\d++(?:\.\d++){1,2}+(?:-[a-z]++(?:\.?\d++)?)?)(?![\w%+-]|\.\w)"""
 )
 
