@@ -181,7 +181,7 @@ STALE = {
     ),
     "own version": (
         "**Current version:** 3.5.0",
-        {"VERSION": "3.5.0\n"},
+        {"VERSION": "3.5.0\n", "site/package.json": package(name="site", version="3.5.0")},
         {"VERSION": "3.6.0\n"},
         "stale-fact 3.5.0",
     ),

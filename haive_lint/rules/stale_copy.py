@@ -25,15 +25,19 @@ def check(note: Note, context: Context) -> Iterator[Problem]:
     for commit, other in context.shared(_edits).get((note.base, blob), ()):
         is_left = other.path != note.path and history.fingerprint(history.blob(commit, note.path)) == blob
         if is_left and _still_differ(note, other, context) and _was_a_copy(note, other, commit, context):
-            whole = Edit(note.path, Span(0, len(context.text(note.path))), context.text(other.path))
-            yield Problem(
-                FILE_START,
-                other.path,
-                f"this was a copy of {other.path}, which has changed without it",
-                f"they parted in {commit.label}; copy it again, or make one a symlink to the other",
-                Fix(f"copy {other.path} here", (whole,), safe=False, doubt="the change may be meant for one tool"),
-            )
+            message = f"this was a copy of {other.path}, which has changed without it"
+            advice = f"they parted in {commit.label}; copy it again, or make one a symlink to the other"
+            yield Problem(FILE_START, other.path, message, advice, _copying(other, note, context))
             return
+
+
+def _copying(source: Note, copy: Note, context: Context) -> Fix | None:
+    """A fix may be shown to others, so there is none for a file with private text or a server's settings."""
+    text, configuration = context.text(source.path), context.formats[source.format].configuration
+    if context.store.documents[source.path].private or (configuration and configuration(source.path, text)):
+        return None
+    whole = Edit(copy.path, Span(0, len(context.text(copy.path))), text)
+    return Fix(f"copy {source.path} here", (whole,), safe=False, doubt="the change may be meant for one tool")
 
 
 def _is_compared(note: Note) -> bool:

@@ -35,6 +35,8 @@ from haive_lint.references.paths.places import (
 from haive_lint.references.paths.spelling import respell
 from haive_lint.references.verdict.cues import is_an_example
 from haive_lint.symbols.roles import is_vendored
+from haive_lint.symbols.words import is_code
+from haive_lint.syntax.edits import line_start
 from haive_lint.syntax.path_words import find_paths
 from haive_lint.trees.tree import Tree
 
@@ -165,7 +167,10 @@ def _loss_by_ending(
     claim: Claim[Path], then: Sequence[Match[Reading]], now: Sequence[Match[Reading]], context: Context
 ) -> Missing | Skip | None:
     """Words that are only the end of a path meant the one path that ended so, and are false if none does now."""
-    may_be_an_ending = claim.reference.partial or claim.reference.form == "name"
+    text = context.text(claim.note.path)
+    # In running text, the bare name of a document is often that of one which an agent writes.
+    is_listed = is_code(claim.value.text) or text.startswith("|", line_start(text, claim.value.span.start))
+    may_be_an_ending = claim.reference.partial or (claim.reference.form == "name" and is_listed)
     is_eligible = may_be_an_ending and (claim.note.instruction or "/" in claim.value.text)
     meant = _found(proofs(then), "ending")
     return (

@@ -11,7 +11,7 @@ from haive_lint.model.reference import Reference, as_record
 from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, matched
 from haive_lint.references.context import Context
-from haive_lint.references.kind import Claim, Kind, Match, Missing, contrary, proof, proofs
+from haive_lint.references.kind import Claim, Kind, Match, Missing, contrary, proofs
 from haive_lint.references.kinds.shared import own_manifests
 from haive_lint.references.paths.places import base_at
 from haive_lint.symbols.packages import gives_a_version, own_versions
@@ -57,9 +57,10 @@ def lookup(release: Release, tree: Tree) -> Iterator[Match[str]]:
     paths = own_manifests(said)
     # A package's own note does not speak of its siblings.
     own = [path for path in paths if release.base and path.startswith(release.base)]
+    nearest = _beside(release.base, own or paths)
     for path in own or paths:
-        agrees = re.match(rf"{re.escape(release.stated)}(?![\w-])", said[path] or "")
-        yield (proof if agrees else contrary)(path, said[path])
+        is_same = bool(re.match(rf"{re.escape(release.stated)}(?![\w-])", said[path] or ""))
+        yield Match(path, agrees=is_same and path in nearest, proves=is_same, value=said[path])
     yield from (contrary(path) for path, value in said.items() if value is None)
 
 
@@ -67,7 +68,11 @@ def describe(
     claim: Claim[Release], then: Sequence[Match[str]], now: Sequence[Match[str]], context: Context
 ) -> Missing | Skip | None:
     stated, today = claim.query.stated, {each.path: each.value for each in now}
-    for match in proofs(then):
+    had = {match.path: match for match in proofs(then)}
+    meant = _beside(claim.query.base, list(had))
+    if any(match.path in meant for match in proofs(now)):
+        return None
+    for match in map(had.__getitem__, meant):
         # A package may have moved since, with its note.
         path = match.path if match.path in today else claim.query.base + posixpath.basename(match.path)
         if path not in today:
@@ -75,7 +80,7 @@ def describe(
         if (version := today[path]) is None:
             return Skip(stated, f"{path} can't be parsed")
         # Release tools that set the version as they publish leave this in the manifest.
-        if not version.startswith("0.0.0"):
+        if not version.startswith("0.0.0") and path not in (each.path for each in proofs(now)):
             new = version if stated.count(".") > 1 else ".".join(version.split(".")[:2])
             complaint = f"this says version {stated}, but {path} now has {version}"
             return Missing(complaint, (path, match.path), evidence=f"it had {match.value}", successor=new)
@@ -85,6 +90,11 @@ def describe(
 def stands_at(reference: Reference, text: str, span: Span) -> bool:
     stated = _stated_in(text, Span(max(span.start - REACH, 0), span.end + 2))
     return any(each.value.span == span and each.details == reference.details for each in stated)
+
+
+def _beside(base: str, paths: list[str]) -> list[str]:
+    """Return the files in a note's own folder, which outrank those further off, or else all of them."""
+    return [path for path in paths if path == base + posixpath.basename(path)] or paths
 
 
 def _stated_in(text: str, span: Span) -> Iterator[Reference]:
