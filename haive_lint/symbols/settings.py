@@ -3,7 +3,7 @@
 import re
 
 from haive_lint.symbols.words import code_lines_with
-from haive_lint.syntax.decoding import legible
+from haive_lint.syntax.decoding import decode, legible
 
 _SCALAR = r"""(?:"([^"\\$]*+)"|'([^'\\$]*+)'|([\w.+-][\w./@:+-]*+))[ \t]*+(?:[,;)}]|</|\Z)"""
 
@@ -12,6 +12,6 @@ def values_of_key(path: str, content: bytes, key: str) -> list[str | None]:
     """Return each distinct value without its quotes. None stands for one that is not a single number or string."""
     name = re.escape(key)
     setting = re.compile(rf"""(?:(?<![\w-]){name}["']?[ \t]*+(?:[:?]?=(?!=)|:)|<{name}>)[ \t]*+(?:{_SCALAR})?""")
-    lines = (line.decode().rstrip() for line in code_lines_with(legible(content).encode(), key))
+    lines = (decode(line).rstrip() for line in code_lines_with(legible(content).encode(), key))
     found = (each for line in lines if not line.lstrip().startswith(("#", ";")) for each in setting.finditer(line))
     return list(dict.fromkeys(each[each.lastindex] if each.lastindex else None for each in found))
