@@ -1,6 +1,7 @@
 """Carrying a review that waits in the pull request over to a newer commit, so that it is not paid for again."""
 
 from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
@@ -9,7 +10,6 @@ from haive_lint.formats.evidence.entries import FILE
 from haive_lint.github.proposal import Record
 from haive_lint.references.context import Context
 from haive_lint.references.evidence.sections import sections_in
-from haive_lint.repo.committing import merged
 from haive_lint.repo.git import Git
 from haive_lint.repo.listing import commit_snapshot
 from haive_lint.repo.snapshot import Snapshot
@@ -22,7 +22,7 @@ from haive_lint.syntax.statements import plain
 def carry_over(review: str, record: Record, draft: Draft, git: Git) -> Record:
     """Apply a review's commit to the draft, and return the record less the corrections that no longer apply."""
     before, after = (commit_snapshot(git, git.commit_id(each)) for each in (f"{review}^", review))
-    draft.apply(list(_merged_files(draft.base.snapshot, before, after, git)))
+    draft.apply(list(_merged_files(draft.base.snapshot, before, after)))
     # A correction that lost to a conflict leaves its evidence behind.
     draft.apply(with_evidence_kept_up(draft.project, draft.context(), []))
     return replace(record, corrections=tuple(each for each in record.corrections if _is_made(each.correction, draft)))
@@ -34,13 +34,13 @@ def upheld_sentences(closed: Iterable[Record], context: Context) -> set[tuple[st
     return {(each.path, digest) for each in corrections if _still_stands(each, context) for digest in each.sentences}
 
 
-def _merged_files(ours: Snapshot, base: Snapshot, theirs: Snapshot, git: Git) -> Iterator[FileChange]:
+def _merged_files(ours: Snapshot, base: Snapshot, theirs: Snapshot) -> Iterator[FileChange]:
     for path in theirs.changed_from(base):
         now, old, new = (each.read(path) if each.kind(path) == "file" else None for each in (ours, base, theirs))
         if path == FILE or old is None:
             yield FileChange(path, now, _merged_lines(now or b"", old or b"", new or b""))
         elif now is not None and new is not None:
-            yield FileChange(path, now, merged(git, now, old, new))
+            yield FileChange(path, now, _merged_text(now, old, new))
 
 
 def _merged_lines(ours: bytes, base: bytes, theirs: bytes) -> bytes:
@@ -49,6 +49,17 @@ def _merged_lines(ours: bytes, base: bytes, theirs: bytes) -> bytes:
     removed = old.difference(new)
     lines = (*(each for each in ours.splitlines() if each not in removed), *(each for each in new if each not in old))
     return b"".join(each + b"\n" for each in dict.fromkeys(lines))
+
+
+def _merged_text(ours: bytes, base: bytes, theirs: bytes) -> bytes:
+    """Make each of their edits whose lines we have left alone. git would give up on an edit next to one of ours."""
+    lines, old, new = (each.splitlines(keepends=True) for each in (ours, base, theirs))
+    unchanged = SequenceMatcher(None, old, lines, autojunk=False).get_matching_blocks()
+    for tag, start, end, new_start, new_end in reversed(SequenceMatcher(None, old, new, autojunk=False).get_opcodes()):
+        block = next((each for each in unchanged if each.size and each.a <= start and end <= each.a + each.size), None)
+        if block and tag != "equal":
+            lines[start + block.b - block.a : end + block.b - block.a] = new[new_start:new_end]
+    return b"".join(lines)
 
 
 def _is_made(correction: Correction, draft: Draft) -> bool:

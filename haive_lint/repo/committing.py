@@ -3,7 +3,6 @@
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -29,15 +28,6 @@ def commit_changes(git: Git, parent: str, changes: Sequence[FileChange], message
         tree = git.run("write-tree", environment=index).decode().strip()
     made = git.run("commit-tree", "--no-gpg-sign", "-p", parent, tree, stdin=message.encode(), environment=people)
     return made.decode().strip()
-
-
-def merged(git: Git, ours: bytes, base: bytes, theirs: bytes) -> bytes:
-    """Return our text with the changes from `base` to `theirs`, less those that conflict with ours."""
-    with tempfile.TemporaryDirectory() as folder:
-        files = {Path(folder, "ours"): ours, Path(folder, "base"): base, Path(folder, "theirs"): theirs}
-        for file, content in files.items():
-            file.write_bytes(content)
-        return git.run("merge-file", "--stdout", "--ours", *map(str, files))
 
 
 def has_work_of_others(git: Git, tip: str, base: str, author: Author) -> bool:

@@ -23,7 +23,10 @@ def check(note: Note, context: Context) -> Iterator[Problem | Skip]:
     if lost := [each for each in verdicts if isinstance(each, Loss)]:
         # If only some references are being checked, a neighbour's older loss may account for theirs.
         verdicts = list(losses_in(note, _with_neighbours(lost, context), "dead-reference"))
-    losses = (each for each in verdicts if isinstance(each, Loss))
+    losses = [each for each in verdicts if isinstance(each, Loss)]
+    # A script that went with its package is the same loss.
+    packages = {each.value.text for each in losses if each.reference.kind == "package"}
+    losses = [each for each in losses if each.reference.kind != "script" or each.query.details.package not in packages]
     reported_to = -1
     dead_branches: tuple[str, ...] = ()
     for loss in sorted(losses, key=lambda each: (each.value.span.start, each.kind.follow is None)):
@@ -58,8 +61,9 @@ RULE = Rule(
     manual="""
         An agent that is sent to a missing file, or told to run a missing script, wastes its turns or makes something
         up. This rule checks paths and globs (in backticks, in commands, in tree drawings or bare), `@imports`, symbols,
-        keys, flags, packages, environment variables, scripts, targets, subcommands, tools, skills, headings and cited
-        lines. Where the words may not claim that the thing is here now, the finding is a notice with the reason.
+        keys, flags, packages, modules, environment variables, scripts, targets, subcommands, tools, MCP servers,
+        skills, headings, cited lines and the executable bit of a script that is run by its path. Where the words may
+        not claim that the thing is here now, the finding is a notice with the reason.
 
         Most words that look like a path are not one, so git decides: a reference is reported only if it resolved in the
         commit that wrote it. Reflowing or moving the text does not change that commit. Rewriting the sentence to tell

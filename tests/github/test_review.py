@@ -135,7 +135,8 @@ def test_no_reader_runs_on_commits_that_the_default_branch_lacks(hosted, night, 
 def test_a_reader_that_stops_keeps_its_work_and_the_report_says_so(shop, night, api, failure, minutes, words):
     shop.commit({"AGENTS.md": "".join(f"## Rule {number}\n\nMind rule {number}.\n\n" for number in range(13))})
     done, _ = night([], failure, review_minutes=minutes)
-    assert all(words in text for text in (done.summary, api.issues[0]["body"], done.files["staleness.html"]))
+    for text in (done.summary, api.issues[-1]["body"], done.files["staleness.html"]):
+        assert words in text
     assert "read 10 passages" in api.pulls[0]["body"]
 
 

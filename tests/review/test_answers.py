@@ -156,7 +156,7 @@ def test_only_the_quoted_words_change(repo, newline, before, quote, replacement,
 
 
 def test_a_correction_may_name_a_package_but_imports_no_file(repo):
-    repo.commit({**FILES, "AGENTS.md": None, "CLAUDE.md": GUIDE, ".gitignore": "keys.txt\n"})
+    repo.commit({**FILES, ".gitignore": "keys.txt\n"})
     repo.write({"keys.txt": "hunter2"})
     assert "would import" in answer(repo, false("port 4310", "the port in @keys.txt", PORT)).out
     assert answer(repo, false("port 4310", "the port of @shop/server", PORT)).code == 0

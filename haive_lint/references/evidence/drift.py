@@ -1,5 +1,6 @@
 """How the result of a recorded search differs from what its reader saw. Code that only moved makes no difference."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -95,15 +96,15 @@ def _likely_origins(search: Search, context: Context) -> Iterator[Commit]:
     history = context.history
     if history.available:
         yield from map(history.graph.by_id.__getitem__, history.head.parents)
-        recorded = first_commit_with(f'"digest":"{search.digest}"', context)
+        recorded = first_commit_with(re.escape(f'"digest":"{search.digest}"'), context)
         yield from islice(history.graph.first_parents(recorded), _MOST_COMMITS_TRIED)
 
 
-def first_commit_with(words: str, context: Context) -> Commit:
-    """Return the commit since which the evidence file has had some words. It has no id if they are not committed."""
-    history, wanted = context.history, words.encode()
+def first_commit_with(pattern: str, context: Context) -> Commit:
+    """Return the commit since which the evidence file has matched a pattern. It has no id if that is not committed."""
+    history, wanted = context.history, re.compile(pattern.encode())
     versions = [each for each in history.graph.touching.get(FILE, ()) if history.graph.leads_to(each, history.head)]
-    having = bisect_left(versions, True, key=lambda each: wanted not in (history.read(each.changes[FILE][1]) or b""))
+    having = bisect_left(versions, True, key=lambda each: not wanted.search(history.read(each.changes[FILE][1]) or b""))
     return versions[having - 1] if having else history.head
 
 

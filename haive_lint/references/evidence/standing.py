@@ -1,5 +1,6 @@
 """Whether a passage has been read, and whether its evidence still holds."""
 
+import re
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
@@ -45,7 +46,8 @@ def standing_of(section: Section, context: Context) -> Standing:
 def last_reviewed(section: Section, context: Context) -> Commit:
     """Return the commit that last wrote a passage, or recorded a reading of it. History must be available."""
     read, written = _recorded_reading(section, context), last_review_of(section.passage, section.note, context)
-    recorded = first_commit_with(f'"date":{json.encode(read).decode()}', context) if read else None
+    date, digests = re.escape(json.encode(read).decode()), "|".join(each.digest for each in section.sentences)
+    recorded = first_commit_with(f'"date":{date}.*(?:{digests})', context) if read else None
     return context.history.graph.newest([written, recorded]) or written
 
 
