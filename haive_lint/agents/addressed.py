@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from haive_lint.agents.clients import Client
-from haive_lint.agents.loaded import loaded_by
+from haive_lint.agents.loaded import imported_by, loaded_by
 from haive_lint.formats.api import CONSTITUTION
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import last_name
@@ -29,7 +29,7 @@ def skipped_instructions(client: Client, files: Sequence[str], working_folder: s
         return [note for note in own if not f"{working_folder}/".startswith(note.base)]
     if _reads_agents_md(client, instructions, working_folder, context):
         return []
-    served, imported = {"", *(note.base for note in own)}, {path for note in own for path in note.imported}
+    served, imported = {"", *(note.base for note in own)}, imported_by(client.name, own)
     shared = (note for note in above if last_name(note.path) == _FOR_EVERY_AGENT)
     return [note for note in shared if note.base not in served and note.path not in imported]
 
@@ -44,9 +44,8 @@ def _is_memory(note: Note) -> bool:
 def _reads_agents_md(client: Client, instructions: Sequence[Note], working_folder: str, context: Context) -> bool:
     """Whether the client's settings, or the lack of a file of its own, make it load each folder's `AGENTS.md`."""
     if client.falls_back_on_agents_md:
-        return not any(
-            client.name in note.tools and f"{working_folder}/".startswith(note.base) for note in instructions
-        )
+        own = (note for note in instructions if client.name in note.tools and last_name(note.path) != _FOR_EVERY_AGENT)
+        return not any(f"{working_folder}/".startswith(note.base) for note in own)
     return any(
         client.name in note.tools and _FOR_EVERY_AGENT in note.extra.get("adds", ()) for note in context.store.notes
     )

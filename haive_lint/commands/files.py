@@ -9,7 +9,7 @@ from haive_lint.engine.privacy import public_store
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.formats.instructions.layout import locate
 from haive_lint.formats.instructions.places import PLACES
-from haive_lint.formats.instructions.tools import TOOLS, tools_in_use
+from haive_lint.formats.instructions.tools import TOOLS, importing_tools, tools_in_use
 from haive_lint.model.note import Note
 from haive_lint.model.store import unchecked_files
 from haive_lint.model.tokens import estimate_tokens
@@ -71,14 +71,14 @@ def take_inventory(project: Project) -> Inventory:
         _checked(document.notes, importers[path], problems[path]) for path, document in store.documents.items()
     )
     used = tools_in_use(store.notes)
-    costs = {tool: _cost(tool, store.notes, context) for tool in TOOLS if tool in used}
+    costs = {tool: _cost(tool, store.notes, context) for tool in TOOLS if tool in used or TOOLS[tool].own_instructions}
     not_read = tuple(sorted(_not_read(context, {path: by[0].path for path, by in importers.items() if by})))
     return Inventory(files, {tool: cost for tool, cost in costs.items() if cost}, not_read)
 
 
 def _checked(notes: tuple[Note, ...], importers: list[Note], problems: list[str]) -> Checked:
     note = notes[0]
-    by_import = (tool for importer in importers for tool in importer.tools if TOOLS[tool].import_hops)
+    by_import = (tool for importer in importers for tool in importing_tools(importer))
     return Checked(
         path=note.path,
         format=note.format,
@@ -112,7 +112,7 @@ def _when(note: Note, importers: list[Note]) -> str:
 def _cost(tool: str, notes: tuple[Note, ...], context: Context) -> int:
     own = [note for note in notes if tool in note.tools and note.readable and note.plugin_folder is None]
     always = [note for note in own if note.always_loaded]
-    imported = (path for note in always for path in note.imported) if TOOLS[tool].import_hops else ()
+    imported = (path for note in always if tool in importing_tools(note) for path in note.imported)
     whole = sum(tokens_of(path, context) for path in {*(note.path for note in always), *imported})
     listed = (note.extra.get("description", "") for note in own if note.kind in _LISTED and not note.base)
     return whole + sum(map(estimate_tokens, listed))

@@ -1,12 +1,15 @@
 import posixpath
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from haive_lint.formats.api import lazily
+from haive_lint.formats.instructions.demands import source_of_layout
 from haive_lint.formats.instructions.imports import target_of
 from haive_lint.formats.instructions.layout import NAME
-from haive_lint.formats.instructions.tools import TOOLS, labels, tools_in_use
+from haive_lint.formats.instructions.sources import CLAUDE_MANUAL, resting_on
+from haive_lint.formats.instructions.tools import TOOLS, importing_tools, labels, tools_in_use
 from haive_lint.model.fix import Edit, Fix
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import joined, last_name, respelt
@@ -43,6 +46,9 @@ def check(note: Note, context: Context) -> Iterator[Problem]:
     if note.tools and not TOOLS[note.tools[0]].regenerate:
         yield from _limit_problems(note, context.text(note.path), context.snapshot, context.store)
         yield from _in_header(note, context) if note.kind in _WITH_HEADERS else ()
+    if (name := _subagent_name(note)) and context.shared(_subagent_names)[note.base, name] > 1:
+        message = f"another subagent is named `{name}` too, so Claude Code loads only one of them"
+        yield resting_on(CLAUDE_MANUAL, Problem(note.span, "same name", message))
 
 
 def advise(problem: Problem, note: Note, context: Context) -> Problem:
@@ -73,8 +79,10 @@ def affected(note: Note, change: Change, context: Context) -> bool:
 
 
 def _in_header(note: Note, context: Context) -> list[Problem]:
-    # `.agents/` is there for every tool. Any other folder is one tool's, and the rest read it as guests.
-    used = note.tools if ".agents/" in note.path else context.shared(_tools_in_use) | {note.tools[0]}
+    # `.agents/` is there for every tool, and a plugin for each that it has a manifest for. Any other folder is one
+    # tool's, and the rest read it as guests.
+    is_for_all = ".agents/" in note.path or note.plugin_folder is not None
+    used = note.tools if is_for_all else context.shared(_tools_in_use) | {note.tools[0]}
     in_use = [tool for tool in note.tools if tool in used]
     key = f"{context.snapshot.content_id(note.path)} {note.path} {note.tools} {in_use} {note.plugin_folder}"
     problems: list[Problem] = context.cache.table("headers", list[Problem]).get(
@@ -85,6 +93,15 @@ def _in_header(note: Note, context: Context) -> list[Problem]:
 
 def _tools_in_use(context: Context) -> set[str]:
     return tools_in_use(context.store.notes)
+
+
+def _subagent_name(note: Note) -> str:
+    is_claude_s = note.kind == "subagent" and note.tools[:1] == ("claude",) and note.plugin_folder is None
+    return str(note.extra.get("name", "")) if is_claude_s else ""
+
+
+def _subagent_names(context: Context) -> Counter[tuple[str, str]]:
+    return Counter((note.base, _subagent_name(note)) for note in context.store.notes)
 
 
 def _is_reached(note: Note, context: Context) -> bool:
@@ -103,17 +120,19 @@ def _lost_imports(note: Note, context: Context) -> Iterator[Problem]:
         tools = importers.get(context.snapshot.resolve(note.path) or note.path, [])
         if target is None and tools:
             yield from _dangling(reference, note, tools, context)
-        elif tools and target not in importers:
-            message = (
-                f"{TOOLS[tools[0]].label} follows imports {TOOLS[tools[0]].import_hops} deep, and this is one more"
-            )
-            yield Problem(value.span, value.text, message, "import it from a file nearer the top")
+        elif target not in importers and (tool := next((each for each in tools if TOOLS[each].imports_are_known), "")):
+            message = f"{TOOLS[tool].label} follows imports {TOOLS[tool].import_hops} deep, and this is one more"
+            problem = Problem(value.span, value.text, message, "import it from a file nearer the top")
+            yield resting_on(source_of_layout(tool, "instructions"), problem)
 
 
 def _dangling(reference: Reference, note: Note, tools: list[str], context: Context) -> Iterator[Problem]:
     """One that has resolved before is `dead-reference`'s to report."""
     value, snapshot, folder = reference.value, context.snapshot, posixpath.dirname(note.path)
     path = joined(folder, value.text)
+    if path.startswith("../"):
+        yield from _outside(reference, note, path, context)
+        return
     is_unknown = value.text.startswith("/") or snapshot.kind(path) != "missing" or why_unseen(path, value.text, context)
     meant = next(filter(snapshot.files.__contains__, (joined(start, value.text) for start in (note.base, ""))), None)
     if is_unknown or not (meant or path.endswith(_IMPORTED_ENDINGS)) or loss_of(reference, note, context):
@@ -128,6 +147,20 @@ def _dangling(reference: Reference, note: Note, tools: list[str], context: Conte
     yield problem
 
 
+def _outside(reference: Reference, note: Note, path: str, context: Context) -> Iterator[Problem]:
+    """An import may be meant for a folder around the clone, so it takes a file of that name inside to report it."""
+    value, snapshot, folder = reference.value, context.snapshot, posixpath.dirname(note.path)
+    below = "/".join(part for part in path.split("/") if part != "..")
+    meant = next(filter(snapshot.files.__contains__, (joined(folder, below), below)), note.path)
+    if meant != note.path and joined(snapshot.prefix, path).startswith("../") and not loss_of(reference, note, context):
+        new = respelt(value.text, meant, folder)
+        doubt = "it may be meant for a file in the folder that holds the clone"
+        fix = Fix(f"write `@{new}`", (Edit(note.path, value.span, new),), doubt=doubt)
+        message = f"`@{value.text}` leads outside the repository, so it does not import {meant}"
+        suggestion = Suggestion(new, "an import starts from the folder of its own file")
+        yield Problem(value.span, value.text, message, fix=fix, suggestions=(suggestion,))
+
+
 def _loads_anyway(path: str | None, tools: list[str], context: Context) -> bool:
     document = context.store.documents.get(path or "")
     return document is not None and document.notes[0].always_loaded and set(tools) <= set(document.notes[0].tools)
@@ -137,14 +170,14 @@ def _importers(context: Context) -> dict[str, list[str]]:
     """Each file that imports start from or reach, with the tools that follow them."""
     reached: dict[str, list[str]] = {}
     for note in context.store.notes:
-        if note.kind == "instructions" and (tools := [tool for tool in note.tools if TOOLS[tool].import_hops]):
+        if tools := importing_tools(note):
             for path in (context.snapshot.resolve(note.path) or note.path, *note.imported):
                 reached[path] = list(dict.fromkeys((*reached.get(path, ()), *tools)))
     return reached
 
 
-_SKILL = ".claude/skills/ship/SKILL.md"
-_SKILL_TEXT = "---\nname: ship\ndescription: {}\n---\nTag the commit.\n"
+_SUBAGENT = ".gemini/agents/ship.md"
+_SUBAGENT_TEXT = "---\nname: ship\ndescription: {}\n---\nTag the commit.\n"
 _RULE_TEXT = "---\nalwaysApply: true\n---\nValidate input.\n"
 
 RULE = Rule(
@@ -157,16 +190,17 @@ RULE = Rule(
         nowhere, a file with the wrong ending or in the wrong folder, and text past a hard limit, such as the 32 KiB
         that Codex reads of all the `AGENTS.md` files down to a folder.
 
-        Each finding names the tool. It is made only for a tool that reads the file, and only for what that tool
-        skips or cuts. A file that another of the agents' files names is read on purpose, wherever it lies.
+        Each finding names the tool. It is a warning where the tool's code, its changelog or a run of it shows what
+        happens, and a notice where only its manual says so. A file that another of the agents' files names is read
+        on purpose, wherever it lies.
 
         The fix quotes a value, adds a name, renames a key, moves a header to the top or moves the file.
     """,
     examples=(
         Example(
-            good={_SKILL: _SKILL_TEXT.format("Ship a release")},
-            bad={_SKILL: _SKILL_TEXT.format("Use when: you ship")},
-            fixed={_SKILL: _SKILL_TEXT.format("'Use when: you ship'")},
+            good={_SUBAGENT: _SUBAGENT_TEXT.format("Ship a release")},
+            bad={_SUBAGENT: _SUBAGENT_TEXT.format("Use when: you ship")},
+            fixed={_SUBAGENT: _SUBAGENT_TEXT.format("'Use when: you ship'")},
         ),
         Example(
             good={"AGENTS.md": "Be brief.\n"},

@@ -52,9 +52,10 @@ def remove_member(path: str, mapping: Mapping, entry: Entry) -> Edit:
     return Edit(path, Span(entry.key.span.start, end), "")
 
 
-def without_comments(text: str) -> str:
+def without_comments(text: str, *, keep_commas: bool = False) -> str:
     """With spaces for its comments and trailing commas, so that every position stays."""
-    return spliced(text, (Edit("", span, " " * (span.end - span.start)) for span in stray_tokens(text)))
+    spans = (span for span in stray_tokens(text) if not (keep_commas and span.of(text) == ","))
+    return spliced(text, (Edit("", span, " " * (span.end - span.start)) for span in spans))
 
 
 def stray_tokens(text: str) -> Iterator[Span]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from haive_lint.formats.api import Format, lazily
 from haive_lint.formats.instructions import layout
 from haive_lint.formats.instructions.left_out import left_out
-from haive_lint.formats.instructions.places import PLUGIN_MANIFESTS
+from haive_lint.formats.instructions.places import MARKETPLACE
 from haive_lint.model.note import Note
 from haive_lint.model.text import Span
 
@@ -16,7 +16,7 @@ NAME = "agent-config"
 
 def outline(path: str) -> Note:
     # A plugin's `hooks/hooks.json` was claimed, so it has a manifest beside it.
-    note = layout.outline(path, {folder + PLUGIN_MANIFESTS[0] for folder in layout.folders_above(path)})
+    note = layout.outline(path, {folder + MARKETPLACE for folder in layout.folders_above(path)})
     is_shipped = path == f"{note.base}hooks/hooks.json" or path.endswith("-plugin/plugin.json")
     return replace(note, format=NAME, key=NAME, container=True, plugin_folder=note.base if is_shipped else None)
 

@@ -24,6 +24,7 @@ _COMMAND_KEYS = ("command", "bash", "powershell", "apiKeyHelper")
 # Below these, a key named `command` is a variable's or a header's name.
 _DATA_KEYS = ("env", "environment", "headers", "http_headers", "set")
 _PLUGIN_PARTS = ("commands", "agents", "skills", "hooks", "mcpServers", "lspServers", "outputStyles")
+_LIMITS = ("project_doc_max_bytes", "skillListingMaxDescChars")
 _CHARACTER = regex(
     r"(?P<folded>\\[ \t\r\n]++)|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\U........|\\.|\r\n|.", re.DOTALL
 )
@@ -45,8 +46,9 @@ def read_config(path: str, text: str) -> Document:
 
 
 def _as_its_tool_reads(text: str, note: Note) -> str:
-    """Most tools allow comments and trailing commas."""
-    return text if note.tools[0] in _STRICT_JSON else without_comments(text)
+    """Most tools allow comments and trailing commas. Gemini CLI allows only the comments."""
+    tool = note.tools[0]
+    return text if tool in _STRICT_JSON else without_comments(text, keep_commas=tool == "gemini")
 
 
 def _syntax_problem(error: JsonError | TomlError) -> Problem:
@@ -92,17 +94,19 @@ def _loaded(root: Node, note: Note, text: str) -> Iterator[Reference]:
 
 
 def _settings(root: Node, note: Note) -> dict[str, object]:
-    """What changes how the tool reads its instructions: the files that it adds, and Codex's limit."""
+    """What changes how the tool reads its instructions: the files that it adds, and its limits."""
     adds = [joined(f"{note.base}.codex", each.text) for each in _strings(find(root, "model_instructions_file"))]
+    settings: dict[str, object] = {}
     if note.tools[0] == "opencode":
         adds += (joined(note.base, each.text) for each in _strings(find(root, "instructions")))
     if note.tools[0] == "gemini":
         names = _strings(find(root, "context", "fileName") or find(root, "contextFileName"))
         adds += (joined(note.base, each.text) for each in names)
-    settings: dict[str, object] = {"adds": adds} if adds else {}
-    if isinstance(limit := find(root, "project_doc_max_bytes"), Scalar) and isinstance(limit.data, int):
-        settings["project_doc_max_bytes"] = limit.data
-    return settings
+        settings["adds_in_each_folder"] = [joined("", each.text) for each in names]
+    for key in _LIMITS:
+        if isinstance(limit := find(root, key), Scalar) and isinstance(limit.data, int):
+            settings[key] = limit.data
+    return settings | {"adds": adds} if adds else settings
 
 
 def _strings(node: Node | None) -> list[Scalar]:

@@ -25,7 +25,7 @@ List only what the code does not make plain.
 
 FORMAT = Format(
     name=NAME,
-    endings=(".md", ".mdc", "rules", ".txt", ".toml"),
+    endings=(".md", ".mdc", "rules", "-guidelines", ".txt", ".toml"),
     starts=(".roorules-",),
     claims=is_instruction_path,
     read=lazily(f"{__name__}.reader", "read_instructions"),

@@ -1,16 +1,18 @@
 """The headers that a tool rejects, or reads otherwise than they were meant."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from msgspec.structs import replace
 
 from haive_lint.formats.instructions.configuration import configuration_in
-from haive_lint.formats.instructions.demands import DEMANDS, Demands
+from haive_lint.formats.instructions.demands import DEMANDS, REMOTE_SUBAGENT, Demands, source_of_layout
 from haive_lint.formats.instructions.layout import stem_of
 from haive_lint.formats.instructions.reader import GLOB_KEYS
 from haive_lint.formats.instructions.settings import as_globs, as_text, header_settings
+from haive_lint.formats.instructions.sources import best_known, resting_on
 from haive_lint.formats.instructions.tools import TOOLS, labels
 from haive_lint.model.fix import Edit, Fix, spliced
 from haive_lint.model.note import Note
@@ -30,29 +32,35 @@ _KNOWN_KEY = regex(rf"^(?:name|description|inclusion|trigger|alwaysApply|{'|'.jo
 _LENIENT = ("cursor",)
 # Each key that may need quotes is parsed on its own, which is slow.
 _MOST_KEYS = 100
+_PLURALS = {
+    "skips it": "skip it",
+    "drops its header": "drop its header",
+    "does not offer it to the model": "do not offer it to the model",
+}
+_KEYS_OF_A_REMOTE_SUBAGENT = ("agent_card_url", "agent_card_json")
 
 
-def header_problems(note: Note, text: str, in_use: Sequence[str]) -> Iterator[Problem]:
-    """`in_use` are those of the note's tools that the project shows signs of. Only they count for a skill's name."""
-    path = note.path
-    demands = {tool: DEMANDS[tool, note.kind] for tool in note.tools if (tool, note.kind) in DEMANDS}
+def header_problems(note: Note, text: str, tools: Sequence[str]) -> Iterator[Problem]:
+    """`tools` are those of the note's readers that the project shows signs of."""
+    path, header, settings = note.path, find_header(text), header_settings(text)[0]
+    is_remote = note.tools[0] == "gemini" and any(key in settings for key in _KEYS_OF_A_REMOTE_SUBAGENT)
+    kind = REMOTE_SUBAGENT if is_remote and note.kind == "subagent" else note.kind
+    demands = {tool: DEMANDS[tool, kind] for tool in tools if (tool, kind) in DEMANDS}
+    layout = source_of_layout(note.tools[0], note.kind)
     if path.endswith(".toml"):
         root = parse_toml(text)
         keys = (key for each in demands.values() for key in each.required if not as_value(find(root, key)))
-        yield from (_lacks(key, FILE_START, list(demands), note) for key in keys)
-        return
-    header = find_header(text)
-    if misplaced := next(_misplaced(note, text, header), None):
-        yield misplaced
-        return
-    settings, _ = header_settings(text)
-    if note.kind == "rule":
-        yield from _loading_problems(note, text, settings)
+        yield from (_lacks(key, FILE_START, note, demands) for key in keys)
+    elif misplaced := next(_misplaced(note, text, header), None):
+        yield resting_on(layout, misplaced)
+    elif note.kind == "rule":
+        yield from (resting_on(layout, each) for each in _loading_problems(note, text, settings))
     elif header and settings and (invalid := _yaml_problem(path, text, header, settings, demands)):
         yield invalid
     # With no header, a file among subagents is a page about them. A plugin's subagent loads under its file's name.
     elif note.kind == "skill" or (header and settings and note.plugin_folder is None):
-        yield from _field_problems(note, text, header if settings else None, settings, demands, in_use)
+        yield from _field_problems(note, text, header if settings else None, settings, demands)
+        yield from _unknown_to_its_tool(settings, demands)
 
 
 def _misplaced(note: Note, text: str, header: Header | None) -> Iterator[Problem]:
@@ -93,8 +101,22 @@ def _yaml_problem(
         if configuration_in(path, text):
             # The parser's words may quote a whole command line.
             problem = replace(problem, subject="header", message="the header is not valid YAML")
-    outcomes = [f"{TOOLS[tool].label} {demands[tool].on_bad_yaml}" for tool in minding]
-    return replace(problem, message=f"{problem.message}, so {' and '.join(outcomes)}") if outcomes else None
+    return _with_outcomes(problem, minding, demands, lambda each: each.on_bad_yaml) if minding else None
+
+
+def _with_outcomes(
+    problem: Problem,
+    tools: list[str],
+    demands: dict[str, Demands],
+    outcome: Callable[[Demands], str] = lambda _: "skips it",
+) -> Problem:
+    """Add what each tool then does, as in "so Gemini CLI skips it"."""
+    tools, by_outcome = best_known(tools, lambda tool: demands[tool].source), defaultdict(list)
+    for tool in tools:
+        by_outcome[outcome(demands[tool])].append(tool)
+    clauses = (f"{labels(each)} {_PLURALS[words] if len(each) > 1 else words}" for words, each in by_outcome.items())
+    message = f"{problem.message}, so {' and '.join(clauses)}"
+    return resting_on(demands[tools[0]].source, replace(problem, message=message))
 
 
 def _needs_quotes(key: str, value: Value) -> bool:
@@ -118,54 +140,56 @@ def _yaml_error(text: str, span: Span) -> YamlError | None:
 
 
 def _field_problems(
-    note: Note,
-    text: str,
-    header: Header | None,
-    settings: dict[str, Value],
-    demands: dict[str, Demands],
-    in_use: Sequence[str],
+    note: Note, text: str, header: Header | None, settings: dict[str, Value], demands: dict[str, Demands]
 ) -> Iterator[Problem]:
-    def minding(is_broken: Callable[[Demands], object]) -> list[str]:
-        return [tool for tool, each in demands.items() if tool in in_use and is_broken(each)]
-
     place, stem = header.opening if header else FILE_START, stem_of(note.path)
     name, description = (as_text(settings.get(key)) for key in ("name", "description"))
-    if not description:
-        # A skill with no header at all is written for Claude Code, which needs none.
-        needing = [tool for tool, each in demands.items() if "description" in each.required]
-        if tools := needing if header else [tool for tool in needing if tool in in_use]:
-            yield _lacks("description", place, tools, note)
-    elif not name:
-        if header and (tools := minding(lambda each: "name" in each.required)):
-            top = Span(header.content.start, header.content.start)
-            edit = Edit(note.path, top, f"name: {spell(stem, 'plain')}{newline_of(text)}")
-            fix = None if "name" in settings else Fix(f"name it `{stem}`", (edit,), safe=True)
-            yield replace(_lacks("name", place, tools, note), fix=fix)
-    elif tools := minding(lambda each: each.name and not re.fullmatch(each.name, name)):
-        yield _bad_name(f"must be {demands[tools[0]].name_rule}", settings["name"], tools, note)
-    elif tools := minding(lambda each: each.named_as_folder and name != stem):
-        yield _bad_name(f"must be that of its folder, `{stem}`", settings["name"], tools, note)
-    listed = len(description) + len(as_text(settings.get("when_to_use")))
-    for tool in minding(lambda each: each.longest_description and listed > each.longest_description):
-        message = f"{TOOLS[tool].label} cuts this description at {demands[tool].longest_description:,} characters"
-        span = (settings.get("description") or settings["when_to_use"]).span
-        yield Problem(span, "description length", message, f"it has {listed:,}, with any `when_to_use`")
+    required = {key for each in demands.values() for key in each.required}
+    if not description and "description" in required:
+        yield _lacks("description", place, note, demands)
+    elif not name and header and "name" in required:
+        top = Span(header.content.start, header.content.start)
+        edit = Edit(note.path, top, f"name: {spell(stem, 'plain')}{newline_of(text)}")
+        fix = None if "name" in settings else Fix(f"name it `{stem}`", (edit,), safe=True)
+        yield replace(_lacks("name", place, note, demands), fix=fix)
+    elif name and (broken := {tool: rule for tool, each in demands.items() if (rule := _name_rule(each, name, stem))}):
+        first, *others = best_known(broken, lambda tool: demands[tool].source)
+        tools = [first, *(tool for tool in others if broken[tool] == broken[first])]
+        edit = Edit(note.path, settings["name"].span, spell(stem, "plain"))
+        fix = Fix(f"name it `{stem}`", (edit,), doubt="other files, and people, may call it by its present name")
+        is_better = not _name_rule(demands[first], stem, stem)
+        message = f"for {labels(tools)}, the name must be {broken[first]}"
+        yield resting_on(demands[first].source, Problem(edit.span, "name", message, fix=fix if is_better else None))
 
 
-def _lacks(key: str, place: Span, tools: list[str], note: Note) -> Problem:
-    return Problem(place, key, f"this {note.kind} has no `{key}`, so {_skip(tools)} it")
+def _name_rule(demands: Demands, name: str, stem: str) -> str:
+    """Return the rule that a name breaks, if any."""
+    if not re.fullmatch(demands.name, name):
+        return demands.name_rule
+    return "that of its folder" if demands.named_as_folder and name != stem else ""
 
 
-def _bad_name(rule: str, name: Value, tools: list[str], note: Note) -> Problem:
-    stem = stem_of(note.path)
-    edit = Edit(note.path, name.span, spell(stem, "plain"))
-    fix = Fix(f"name it `{stem}`", (edit,), doubt="other files, and people, may call it by its present name")
-    is_better = stem != as_text(name) and re.fullmatch(DEMANDS[tools[0], note.kind].name, stem)
-    return Problem(name.span, "name", f"for {labels(tools)}, the name {rule}", fix=fix if is_better else None)
+def _lacks(key: str, place: Span, note: Note, demands: dict[str, Demands]) -> Problem:
+    problem = Problem(place, key, f"this {note.kind} has no `{key}`")
+    tools = [tool for tool, each in demands.items() if key in each.required]
+    if key == "description":
+        return _with_outcomes(problem, tools, demands, lambda each: each.without_description)
+    return _with_outcomes(problem, tools, demands)
 
 
-def _skip(tools: list[str]) -> str:
-    return f"{labels(tools)} {'skips' if len(tools) == 1 else 'skip'}"
+def _unknown_to_its_tool(settings: dict[str, Value], demands: dict[str, Demands]) -> Iterator[Problem]:
+    """The keys and the names of tools that a subagent keeps when it is copied from another tool."""
+    for tool, each in demands.items():
+        unknown = [key for key in settings if key not in each.allowed] if each.allowed else []
+        problems = [
+            Problem(Span(at := settings[key].span.start, at), key, f"`{key}` is an unknown key") for key in unknown
+        ]
+        if each.tool_name and (listed := settings.get("tools")):
+            is_a_list = listed.text.startswith(("[", "-", "#"))
+            if not (is_a_list and all(re.fullmatch(each.tool_name, name.text) for name in as_globs(listed))):
+                message = f"`tools` is not a list of {TOOLS[tool].label}'s own tools"
+                problems.append(Problem(listed.span, "tools", message))
+        yield from (_with_outcomes(problem, [tool], demands) for problem in problems)
 
 
 def _loading_problems(note: Note, text: str, settings: dict[str, Value]) -> Iterator[Problem]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from haive_lint.formats.instructions.layout import MARKDOWN, NAME, outline
 from haive_lint.formats.instructions.left_out import left_out
-from haive_lint.formats.instructions.tools import TOOLS
+from haive_lint.formats.instructions.tools import TOOLS, tools_in_use
 from haive_lint.model.note import Document, Note
 from haive_lint.model.store import A_RECORD
 from haive_lint.repo.snapshot import Snapshot
@@ -20,8 +20,11 @@ def with_imports(
     importing = _Importing(documents, snapshot, read)
     for config in [document.notes[0] for document in documents.values() if "adds" in document.notes[0].extra]:
         importing.add_files_of(config)
+    in_use = tools_in_use(document.notes[0] for document in documents.values())
     for note in [each for each in importing.notes.values() if each.kind == "instructions"]:
-        importing.follow_from(note)
+        # A project needs no file of its own for a tool that falls back on `AGENTS.md`.
+        readers = (tool for tool in note.tools if tool in in_use or TOOLS[tool].own_instructions)
+        importing.follow_from(note, [tool for tool in readers if TOOLS[tool].import_hops])
     return importing.documents()
 
 
@@ -46,7 +49,8 @@ class _Importing:
         self._documents = dict(documents)
         self._snapshot = snapshot
         self._read = read
-        self._expanded: set[str] = set()
+        self._expanded: dict[str, bool] = {}
+        """The files whose imports a tool follows, each with whether it is known where those start from."""
         self._unchecked: dict[str, dict[str, str]] = defaultdict(dict)
         """By the path of a note or a config: the files that it loads and that are not read, with reasons."""
         notes = (document.notes[0] for document in documents.values())
@@ -54,34 +58,51 @@ class _Importing:
         """By their real paths."""
 
     def add_files_of(self, config: Note) -> None:
-        for path in (path for pattern in config.extra["adds"] for path in self._snapshot.files_named(pattern)):
-            if note := self._note(path, config):
-                is_on_top = not config.base and (note.kind == "import" or not note.base)
-                tools = tuple(dict.fromkeys((*note.tools, *config.tools)))
-                kind = "instructions" if note.kind == "import" else note.kind
-                self.notes[path] = replace(note, kind=kind, tools=tools, always_loaded=is_on_top)
+        for pattern in config.extra["adds"]:
+            for path in self._snapshot.files_named(pattern):
+                self._add(path, config, config.base)
+        for name in config.extra.get("adds_in_each_folder", ()):
+            for path in self._snapshot.under(config.base):
+                if path.endswith(f"/{name}") and "/node_modules/" not in f"/{path}":
+                    self._add(path, config, path.removesuffix(name))
 
-    def follow_from(self, root: Note) -> None:
-        hops = max((TOOLS[tool].import_hops for tool in root.tools), default=0)
+    def follow_from(self, root: Note, tools: list[str]) -> None:
+        if not tools:
+            return
         real = self._snapshot.resolve(root.path) or root.path
         reached, latest = {real: None}, [real]
-        for _ in range(hops):
+        for _ in range(max(TOOLS[tool].import_hops for tool in tools)):
             latest = [target for path in latest for target in self._targets(path, root) if target not in reached]
             reached |= dict.fromkeys(latest)
-        if hops:
-            self._expanded.update(reached)
-            self.notes[real] = replace(self.notes[real], imported=tuple(reached)[1:])
+        if any(TOOLS[tool].imports_are_known for tool in tools):
+            self._expanded |= dict.fromkeys(reached, True)
+        self._expanded.setdefault(real, False)
+        note = self.notes[real]
+        self.notes[real] = replace(note, imported=tuple(reached)[1:], extra=note.extra | {"importing_tools": tools})
 
     def documents(self) -> dict[str, Document]:
         for real, note in self.notes.items():
             # To a tool that follows no imports, `@path` is only a mention.
-            kept = replace(note, imports=()) if note.imports and real not in self._expanded else note
+            imports = tuple(each for each in note.imports if self._is_followed(each.text, real))
+            kept = note if imports == note.imports else replace(note, imports=imports)
             self._documents[note.path] = replace(self._documents[note.path], notes=(kept,))
         for path, reasons in self._unchecked.items():
             note = self._documents[path].notes[0]
             marked = replace(note, extra={**note.extra, "unchecked": reasons})
             self._documents[path] = replace(self._documents[path], notes=(marked,))
         return self._documents
+
+    def _add(self, path: str, config: Note, base: str) -> None:
+        if note := self._note(path, config):
+            if note.kind == "import":
+                note = replace(note, kind="instructions", base=base if path.startswith(base) else "")
+            tools = tuple(dict.fromkeys((*note.tools, *config.tools)))
+            self.notes[path] = replace(note, tools=tools, always_loaded=not (config.base or note.base))
+
+    def _is_followed(self, written: str, path: str) -> bool:
+        """For a tool that might start an import at the root, only one that plainly starts at its own file counts."""
+        is_from_its_file = "/" not in path or written.startswith(("./", "../"))
+        return path in self._expanded and (self._expanded[path] or is_from_its_file)
 
     def _targets(self, path: str, root: Note) -> Iterator[str]:
         note = self.notes.get(path)

@@ -61,6 +61,7 @@ def locate(path: str, files: Container[str] = ()) -> tuple[Place, str]:
 def outline(path: str, files: Container[str] = ()) -> Note:
     place, base = locate(path, files)
     kind = place.kind
+    tools = tuple(tool for tool in place.tools if not place.in_plugin or tool in _plugin_tools(base, files))
     extra = {"tool": place.tools[0] if place.tools else ""}
     if kind == "module-context":
         extra["module"] = posixpath.basename(posixpath.dirname(path))
@@ -77,7 +78,7 @@ def outline(path: str, files: Container[str] = ()) -> Note:
         instruction=True,
         always_loaded=kind == "project-context" or loads_at_once,
         extra=extra,
-        tools=() if place.belongs else place.tools,
+        tools=() if place.belongs else tools,
     )
 
 
@@ -102,7 +103,7 @@ def folders_above(path: str) -> tuple[str, ...]:
 
 
 def plugin_folder(path: str, files: Container[str]) -> str | None:
-    return next((each for each in folders_above(path) if _is_plugin(each, files)), None)
+    return next((each for each in folders_above(path) if _plugin_tools(each, files)), None)
 
 
 def _is_a_record(path: str, kind: str) -> bool:
@@ -128,14 +129,16 @@ def _is_shelved(path: str, base: str, kind: str) -> bool:
 
 def _holds_in(base: str, place: Place, files: Container[str]) -> bool:
     if place.in_plugin:
-        return _is_plugin(base, files)
+        return not _plugin_tools(base, files).isdisjoint(place.tools)
     return not (place.root_only and base) and (not place.beside or _has_any(base, place.beside, files))
 
 
-def _is_plugin(folder: str, files: Container[str]) -> bool:
-    """One that a marketplace keeps in `plugins/` needs no manifest of its own."""
+def _plugin_tools(folder: str, files: Container[str]) -> set[str]:
+    """Return the tools for which a folder is a plugin. One that a marketplace keeps in `plugins/` needs no manifest of its own."""
     is_listed = folder.startswith("plugins/") and folder.count("/") == 2 and MARKETPLACE in files
-    return is_listed or _has_any(folder, PLUGIN_MANIFESTS, files)
+    return {
+        tool for name, tool in PLUGIN_MANIFESTS.items() if folder + name in files or (is_listed and name == MARKETPLACE)
+    }
 
 
 def _has_any(folder: str, names: tuple[str, ...], files: Container[str]) -> bool:

@@ -13,6 +13,7 @@ class Place(Struct, frozen=True):
     """For a name that other projects use too: files of which one must be in the governed folder."""
     root_only: bool = False
     in_plugin: bool = False
+    """Of its readers, only those count that the plugin has a manifest for."""
     belongs: str = ""
     """For a file that its tool will not find: where it should be. `{}` stands for its name less the ending."""
 
@@ -23,12 +24,12 @@ class Place(Struct, frozen=True):
 
 SKILL = "SKILL.md"
 MARKETPLACE = ".claude-plugin/marketplace.json"
-PLUGIN_MANIFESTS = (
-    ".claude-plugin/plugin.json",
-    MARKETPLACE,
-    ".codex-plugin/plugin.json",
-    ".cursor-plugin/plugin.json",
-)
+PLUGIN_MANIFESTS = {
+    ".claude-plugin/plugin.json": "claude",
+    MARKETPLACE: "claude",
+    ".codex-plugin/plugin.json": "codex",
+    ".cursor-plugin/plugin.json": "cursor",
+}
 _MEMORY_BANK = tuple(
     f"memory-bank/{name}.md"
     for name in (
@@ -49,17 +50,22 @@ def _skills(folder: str, readers: str) -> tuple[Place, ...]:
     )
 
 
+def _skills_in_place(folder: str, readers: str) -> tuple[Place, ...]:
+    """For a tool of which it is not known what it passes over."""
+    return Place(f"{folder}/**/{SKILL}", "skill", readers), Place(f"{folder}/*/**/*.md", "skill-file", readers)
+
+
 # Of the rows that start at one folder, the first that fits counts.
 PLACES = (
-    Place("AGENTS.md", "instructions", "codex cursor copilot windsurf cline roo opencode kiro amp"),
+    Place("AGENTS.md", "instructions", "codex claude cursor copilot windsurf cline roo opencode kiro amp"),
     Place("AGENTS.override.md", "instructions", "codex"),
     Place("AGENT.md", "instructions", "amp roo", root_only=True),
     Place("{agents,Agents}.md", "instructions", "codex", root_only=True, belongs="AGENTS.md"),
     Place(".agents/skills/*.md", "rule", "openhands", _OPENHANDS),
     *_skills(".agents/skills", "codex gemini cursor copilot opencode amp"),
     # Claude Code
-    Place("CLAUDE.md", "instructions", "claude opencode amp"),
-    Place("{CLAUDE.local.md,.claude/CLAUDE.md}", "instructions", "claude"),
+    Place("CLAUDE.md", "instructions", "claude copilot opencode amp"),
+    Place("{CLAUDE.local.md,.claude/CLAUDE.md,.claude/AGENTS.md}", "instructions", "claude"),
     Place("{claude,Claude}.md", "instructions", "claude", root_only=True, belongs="CLAUDE.md"),
     Place(".claude/rules/**/*.md", "rule", "claude"),
     Place(".claude/rules/**/*.mdc", "rule", "claude", belongs=".claude/rules/{}.md"),
@@ -76,18 +82,19 @@ PLACES = (
     Place(".claude-plugin/{plugin,marketplace}.json", "config", "claude"),
     Place(".claude-plugin/commands/*.md", "command", "claude", belongs="commands/{}.md"),
     Place(".claude-plugin/agents/*.md", "subagent", "claude", belongs="agents/{}.md"),
-    Place("{hooks/hooks.json,.lsp.json}", "config", "claude", in_plugin=True),
-    Place("commands/**/*.md", "command", "claude", in_plugin=True),
-    Place("agents/**/*.md", "subagent", "claude", in_plugin=True),
-    Place(f"skills/*/{SKILL}", "skill", "claude", in_plugin=True),
+    Place(".codex-plugin/plugin.json", "config", "codex"),
+    Place("{hooks/hooks.json,.lsp.json}", "config", "claude codex cursor", in_plugin=True),
+    Place("commands/**/*.md", "command", "claude cursor", in_plugin=True),
+    Place("agents/**/*.md", "subagent", "claude cursor", in_plugin=True),
+    Place(f"skills/*/{SKILL}", "skill", "claude codex cursor", in_plugin=True),
     # Codex
     *_skills(".codex/skills", "codex cursor"),
     Place(".codex/agents/*.toml", "subagent", "codex"),
-    Place(".codex/prompts/*.md", "command", "codex"),
+    Place(".codex/prompts/*.md", "command", "codex", belongs=f".agents/skills/{{}}/{SKILL}"),
     Place(".codex/{config.toml,hooks.json}", "config", "codex"),
     # Cursor
     Place(".cursorrules", "instructions", "cursor cline"),
-    Place(".cursor/rules/**/{*.mdc,RULE.md}", "rule", "cursor"),
+    Place(".cursor/rules/**/*.mdc", "rule", "cursor"),
     Place(".cursor/rules/**/*.md", "rule", "cursor", belongs=".cursor/rules/{}.mdc"),
     Place(".cursor/*.mdc", "rule", "cursor", belongs=".cursor/rules/{}.mdc"),
     *_skills(".cursor/skills", "cursor"),
@@ -111,10 +118,12 @@ PLACES = (
     Place(".github/chatmodes/*.chatmode.md", "command", "copilot"),
     Place("{.github/hooks/*.json,.vscode/mcp.json}", "config", "copilot"),
     # Gemini CLI
-    Place("{GEMINI.md,.gemini/GEMINI.md}", "instructions", "gemini"),
+    Place("GEMINI.md", "instructions", "gemini"),
+    Place(".gemini/GEMINI.md", "instructions", "gemini", belongs="GEMINI.md"),
     *_skills(".gemini/skills", "gemini"),
     Place(".gemini/commands/**/*.toml", "command", "gemini"),
     Place(".gemini/commands/**/*.md", "command", "gemini", belongs=".gemini/commands/{}.toml"),
+    Place(".gemini/agents/_*.md", "document", ""),
     Place(".gemini/agents/*.md", "subagent", "gemini"),
     Place(".gemini/settings.json", "config", "gemini"),
     # Windsurf
@@ -126,7 +135,7 @@ PLACES = (
     Place(".windsurf/hooks.json", "config", "windsurf"),
     # Cline
     Place(".clinerules", "instructions", "cline"),
-    Place(".clinerules/workflows/**/*.{md,txt}", "command", "cline"),
+    Place("{.clinerules,.cline}/workflows/**/*.{md,txt}", "command", "cline"),
     Place(".clinerules/hooks/**/*", "code", "cline"),
     *_skills(".clinerules/skills", "cline"),
     *_skills(".cline/skills", "cline"),
@@ -150,6 +159,33 @@ PLACES = (
     *_skills(".kiro/skills", "kiro"),
     Place(".kiro/{settings/mcp.json,hooks/*.{json,hook}}", "config", "kiro"),
     Place(".kiro/specs/**/*.md", "plan", "kiro"),
+    # Antigravity, Kilo Code, Qwen Code, Augment, Factory Droid, Warp and Replit
+    Place("{.agents,.agent}/rules/**/*.md", "rule", "antigravity"),
+    Place("{.agents,.agent}/workflows/*.md", "command", "antigravity"),
+    *_skills_in_place(".agent/skills", "antigravity"),
+    Place("{.kilo,.kilocode}/rules/**/*.md", "rule", "kilo"),
+    Place(".kilo/commands/*.md", "command", "kilo"),
+    Place(".kilo/agents/*.md", "subagent", "kilo"),
+    *_skills_in_place(".kilo/skills", "kilo"),
+    Place("QWEN.md", "instructions", "qwen"),
+    Place(".qwen/{rules,memories}/**/*.md", "rule", "qwen"),
+    Place(".qwen/commands/**/*.{md,toml}", "command", "qwen"),
+    Place(".qwen/agents/*.md", "subagent", "qwen"),
+    *_skills_in_place(".qwen/skills", "qwen"),
+    Place(".qwen/settings.json", "config", "qwen"),
+    Place(".augment-guidelines", "instructions", "augment"),
+    Place(".augment/rules/**/*.md", "rule", "augment"),
+    Place(".augment/commands/**/*.md", "command", "augment"),
+    Place(".augment/agents/*.md", "subagent", "augment"),
+    *_skills_in_place(".augment/skills", "augment"),
+    Place(".augment/settings.json", "config", "augment"),
+    Place(".factory/rules/**/*.md", "rule", "factory"),
+    Place(".factory/commands/*.md", "command", "factory"),
+    Place(".factory/droids/*.md", "subagent", "factory"),
+    *_skills_in_place(".factory/skills", "factory"),
+    Place(".factory/{settings,hooks,mcp}.json", "config", "factory"),
+    Place("WARP.md", "instructions", "warp"),
+    Place("replit.md", "instructions", "replit", root_only=True),
     # Amp, Junie, OpenHands, Serena, spec-kit and hAIve
     Place(".amp/settings.json", "config", "amp"),
     Place(".junie/{guidelines,AGENTS}.md", "instructions", "junie"),

@@ -58,10 +58,11 @@ def _read_toml(note: Note, text: str) -> Document:
 
 def _with_body(note: Note, body: Body, name: str, description: str) -> Note:
     behind_variables = paths_behind_variables(body.prose.text, body.span)
+    given = {"name": name, "description": description}
     return replace(
         body.as_body_of(note),
         title=body.title or name,
-        extra={**note.extra, "description": description} if description else note.extra,
+        extra=note.extra | {key: value for key, value in given.items() if value},
         links=(*body.links, *(link for link in _own_links(note, body) if not body.is_hidden(link.target.span.start))),
         mentions=tuple(each for each in behind_variables if not body.is_hidden(each.value.span.start)),
         imports=tuple(_imports(body)),

@@ -7,7 +7,15 @@ from msgspec.structs import replace
 
 from haive_lint.formats.instructions.generators import with_generated_copies
 from haive_lint.formats.instructions.imports import with_imports
-from haive_lint.formats.instructions.layout import CALLED, NAME, locate, outline, plugin_folder, skill_folder
+from haive_lint.formats.instructions.layout import (
+    CALLED,
+    NAME,
+    folders_above,
+    locate,
+    outline,
+    plugin_folder,
+    skill_folder,
+)
 from haive_lint.formats.instructions.places import SKILL
 from haive_lint.formats.instructions.tools import TOOLS
 from haive_lint.model.note import Document, Note
@@ -53,7 +61,8 @@ def _in_its_places(note: Note, names: list[str], snapshot: Snapshot) -> Note:
         historical=own.historical,
         extra=note.extra | own.extra,
         tools=tuple(dict.fromkeys(tools)),
-        always_loaded=note.always_loaded or any(each.always_loaded for each in outlines),
+        always_loaded=(note.always_loaded or any(each.always_loaded for each in outlines))
+        and bool(tools or own.kind == "document"),
     )
     if note.kind not in CALLED:
         return note
@@ -70,6 +79,9 @@ def _in_its_places(note: Note, names: list[str], snapshot: Snapshot) -> Note:
 
 def _prefers_another(tool: str, note: Note, snapshot: Snapshot) -> bool:
     choices, name = TOOLS[tool].first_of, last_name(note.path)
+    if name == "AGENTS.md" and (own := TOOLS[tool].own_instructions):
+        folders = (note.base, *folders_above(note.base))
+        return any(folder + each in snapshot.files for folder in folders for each in own)
     return name in choices and any(note.base + each in snapshot.files for each in choices[: choices.index(name)])
 
 

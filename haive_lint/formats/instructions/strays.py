@@ -2,8 +2,10 @@
 
 import posixpath
 
+from haive_lint.formats.instructions.demands import source_of_layout
 from haive_lint.formats.instructions.layout import locate, plugin_folder, skill_folder, stem_of
-from haive_lint.formats.instructions.places import SKILL
+from haive_lint.formats.instructions.places import SKILL, Place
+from haive_lint.formats.instructions.sources import resting_on
 from haive_lint.formats.instructions.tools import TOOLS
 from haive_lint.model.fix import Fix, Move
 from haive_lint.model.note import Note
@@ -17,8 +19,11 @@ _LOOK_ONE_FOLDER_DEEP = ("claude", "gemini")
 
 def stray_problem(note: Note, snapshot: Snapshot) -> Problem | None:
     place, base = locate(note.path, snapshot.files)
-    if not place.tools:
-        return None
+    problem = _misplaced(note, place, base, snapshot) if place.tools else None
+    return problem and resting_on(source_of_layout(place.tools[0], place.kind), problem)
+
+
+def _misplaced(note: Note, place: Place, base: str, snapshot: Snapshot) -> Problem | None:
     label = TOOLS[place.tools[0]].label
     if place.belongs and not note.tools:
         is_for_people = note.kind != "instructions" and last_name(note.path).lower().startswith(_PAGES_FOR_PEOPLE)
@@ -29,13 +34,13 @@ def stray_problem(note: Note, snapshot: Snapshot) -> Problem | None:
             return None
         # Only there does a file system that ignores letter case find it.
         where = " on Linux" if target.lower() == note.path.lower() else ""
-        message = f"{label} does not load this file{where}: it looks for {target}"
+        message = f"{label} does not load this file{where}: it looks for {place.belongs.format('NAME')}"
         return Problem(note.span, "place", message, fix=_move(note, target))
     if note.path == f"{base}.roorules" and snapshot.under(f"{base}.roo/rules"):
-        return Problem(note.span, "place", f"{label} does not load this file while {base}.roo/rules/ holds any")
+        return Problem(note.span, "place", f"{label} does not load this file while .roo/rules/ holds any")
     if note.kind == "skill" and place.tools[0] in _LOOK_ONE_FOLDER_DEEP and _lies_too_deep(note.path, base, snapshot):
-        folder = base + place.glob.partition("/*")[0]
-        message = f"{label} does not load this skill: it looks for {folder}/{stem_of(note.path)}/{SKILL}"
+        folder = place.glob.partition("/*")[0]
+        message = f"{label} does not load this skill: it looks for {folder}/NAME/{SKILL}"
         return Problem(note.span, "place", message, "move the skill's folder there, or link to it from there")
     return None
 
