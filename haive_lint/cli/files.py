@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "json":
         emit(json_text(msgspec.to_builtins(inventory)))
     else:
-        parts = (_table(inventory), _costs(inventory), _not_loaded(inventory), _not_read(inventory))
+        parts = (_table(inventory), _costs(inventory), _linked(inventory), _not_loaded(inventory), _not_read(inventory))
         emit("\n\n".join(filter(None, ("\n".join(map(printable, lines)) for lines in parts))) + "\n")
     report_bugs(project.bugs)
     return BUG if project.bugs else OK
@@ -45,9 +45,13 @@ def _table(inventory: Inventory) -> Iterator[str]:
         return
     groups = defaultdict(list)
     for file in sorted(inventory.files, key=lambda file: not file.always_loaded):
+        if file.sent_by:
+            continue
         is_one_of_many = file.kind == "skill-file" or not (file.tools or file.format == "instructions")
         groups[posixpath.dirname(file.path) if is_one_of_many else file.path].append(file)
     rows = [("Tokens", "Loads", "Read by", "File"), *(_row(files, inventory) for files in groups.values())]
+    if not groups:
+        return
     widths = [max(len(row[column]) for row in rows) for column in range(3)]
     for tokens, loads, tools, path in rows:
         yield f"{tokens:>{widths[0]}}  {loads:<{widths[1]}}  {tools:<{widths[2]}}  {path}"
@@ -70,6 +74,15 @@ def _costs(inventory: Inventory) -> Iterator[str]:
     if inventory.every_prompt:
         yield "Tokens in every prompt, with imports and the descriptions of skills and subagents:"
     yield from (f"{tokens:>8,}  {TOOLS[tool].label}" for tool, tokens in inventory.every_prompt.items())
+
+
+def _linked(inventory: Inventory) -> Iterator[str]:
+    linked = [file for file in inventory.files if file.sent_by]
+    if linked:
+        yield "Loaded by no tool, and checked with warnings only, as agents are sent to read them:"
+    for file in linked:
+        first, *others = file.sent_by
+        yield f"  {file.path} (by {first}{f' +{len(others)}' if others else ''})"
 
 
 def _not_loaded(inventory: Inventory) -> Iterator[str]:

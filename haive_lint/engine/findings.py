@@ -7,6 +7,7 @@ from haive_lint.engine.evaluation import Hit
 from haive_lint.engine.privacy import is_configuration, masked_text, stays_local
 from haive_lint.model.finding import Finding, Replacement
 from haive_lint.model.fix import Edit
+from haive_lint.model.note import LINKED
 from haive_lint.model.problem import Severity
 from haive_lint.model.text import FILE_START, Lines, Span
 from haive_lint.references.context import Context
@@ -69,4 +70,5 @@ def as_findings(hits: Iterable[Hit], context: Context) -> list[Finding]:
 def severity_of(hit: Hit, context: Context) -> Severity:
     if hit.problem.doubt:
         return "notice"
-    return context.config.severity.get(hit.rule.name) or hit.problem.severity or hit.rule.severity
+    severity = context.config.severity.get(hit.rule.name) or hit.problem.severity or hit.rule.severity
+    return "warning" if severity == "error" and hit.note.kind == LINKED else severity

@@ -69,6 +69,8 @@ class Format(Struct, frozen=True, kw_only=True):
     """Which claimed paths are not to be checked, such as another project's files, each with the reason."""
     relate: Relate | None = None
     """Adds what depends on other files, such as imports. It runs for every snapshot, so it must be quick."""
+    signs: tuple[str, ...] = ()
+    """The names of any other files whose coming or going changes what `relate` adds."""
     configuration: Callable[[str, str], Span | None] | None = None
     """From a path and its text, the part that sets up a tool. No output shows more of it than a value at fault."""
 

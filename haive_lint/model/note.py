@@ -13,6 +13,9 @@ from haive_lint.model.text import FILE_START, Span, Value
 
 LinkKind = Literal["related", "wiki", "file", "knowns", "memory"]
 
+LINKED = "linked"
+"""The kind of a file that no tool loads, and that agents are only sent to read. It never has an error."""
+
 
 class Anchor(Struct, frozen=True, array_like=True):
     """The code that a note is about. Paths are as written, from the note's `base`."""

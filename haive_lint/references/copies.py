@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
 
-from haive_lint.model.note import Note, is_current
+from haive_lint.model.note import LINKED, Note, is_current
 from haive_lint.model.reference import Reference
 from haive_lint.model.text import Span, Value
 from haive_lint.references.context import Context
@@ -50,8 +50,9 @@ def is_generated(span: Span, note: Note, context: Context) -> bool:
 
 
 def _copies(context: Context) -> dict[str, list[Note]]:
-    def likeliest_source(note: Note) -> tuple[bool, bool, str]:
-        return bool(context.store.documents[note.path].generated), not note.path.endswith(_USUAL_SOURCES), note.path
+    def likeliest_source(note: Note) -> tuple[bool, bool, bool, str]:
+        is_written_by_a_tool = bool(context.store.documents[note.path].generated)
+        return is_written_by_a_tool, note.kind == LINKED, not note.path.endswith(_USUAL_SOURCES), note.path
 
     by_text: dict[tuple[str, ...], list[Note]] = defaultdict(list)
     for note in sorted((note for note in context.store.notes if note.instruction), key=likeliest_source):

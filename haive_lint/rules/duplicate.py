@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import inf
 
 from haive_lint.formats.haive.samples import OTHER_ID, memory
-from haive_lint.model.note import Note, is_live
+from haive_lint.model.note import LINKED, Note, is_live
 from haive_lint.model.problem import Problem
 from haive_lint.references.context import Context
 from haive_lint.repo.cache import Table
@@ -23,7 +23,16 @@ _MOST_COMPARED = 3
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\u0e00-\u0e7f"
 # Files filled in from a template, and entries that their own reader compares by its owner's measure.
 _NEVER_COMPARED = {
-    "instructions": ("module-context", "skill-file", "command", "subagent", "mode-rule", "agent-memory", "import"),
+    "instructions": (
+        "module-context",
+        "skill-file",
+        "command",
+        "subagent",
+        "mode-rule",
+        "agent-memory",
+        "import",
+        LINKED,
+    ),
     "dive": ("task",),
     "role": ("learning", "preference", "pending", "daily", "event"),
 }

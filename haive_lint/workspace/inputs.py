@@ -14,7 +14,7 @@ _STARTS = (".git", "skills-lock.json", "go.mod")
 def inputs_of(project: Project, context: Context) -> Inputs:
     snapshot, store, config, formats = context.snapshot, context.store, context.config, project.formats.values()
     paths = {CONFIG_FILE, config.baseline, config.schema or "", *store.documents, *store.left_out}
-    paths.update(path for note in store.notes for path in note.imported)
+    paths.update(path for note in store.notes for path in (*note.imported, *note.extra.get("unchecked", ())))
     paths.update(file for link in snapshot.listing.symlinks for file in snapshot.files_named(link))
     paths.update(path for path in snapshot.files if last_name(path).startswith(_STARTS[:2]))
     sniffed = {}
@@ -29,6 +29,6 @@ def inputs_of(project: Project, context: Context) -> Inputs:
         paths,
         sniffed | {PYPROJECT: name_of(may_hold_config)},
         tuple({ending for format in formats for ending in format.endings}),
-        (*_STARTS, *(start for format in formats for start in format.starts)),
+        (*_STARTS, *(start for format in formats for start in (*format.starts, *format.signs))),
         tuple(config.include),
     )

@@ -86,6 +86,33 @@ def test_a_note_that_came_in_past_the_hook_is_seen(repo, since):
     assert "`helper` is no longer in src/other.py" in hook(repo).out
 
 
+@pytest.mark.parametrize(
+    ("before", "change"),
+    [
+        ("Be brief.\n", {"docs/rules/a.md": "See [it](gone.md).\n"}),
+        (b"caf\xe9\n", {"docs/rules/a.md": "See [it](gone.md).\n"}),
+        ("Be brief.\n", {"docs/rules/b.md": "See [it](gone.md).\n"}),
+        ("Call `helper()`.\n", {"src/other.py": "pass\n"}),
+    ],
+)
+def test_a_file_that_agents_are_sent_to_is_watched(repo, before, change):
+    repo.commit({**CODE, "AGENTS.md": "Read `docs/rules/*.md`.\n", "docs/rules/a.md": before})
+    hook(repo)
+    assert is_answered_at_once(repo)
+    stage(repo, change)
+    (finding,) = repo.check().findings
+    run = hook(repo)
+    assert (run.code, finding["message"] in run.out) == (0, True)
+
+
+def test_pages_that_are_no_longer_a_site_are_watched(repo):
+    repo.commit({**CODE, "AGENTS.md": "Read `docs/*.md`.\n", "docs/a.md": "Call `helper()`.\n", "mkdocs.yml": "a: b\n"})
+    hook(repo)
+    repo.commit({"mkdocs.yml": None})
+    stage(repo, {"src/other.py": "pass\n"})
+    assert "`helper` is no longer" in hook(repo).out
+
+
 def test_a_name_that_comes_back_leaves_its_ignore_comment_unused(repo):
     set_up(repo)
     repo.commit({"src/AGENTS.md": "Call `helper()`.\n"})
@@ -118,11 +145,11 @@ def test_a_note_that_cannot_be_read_is_named_at_every_commit(repo):
         {"src/other.py": None},
         {"data.json": '{"rows": 2}'},
         {"pyproject.toml": '[project]\nname = "shop"\nversion = "2"\nscripts = {shop = "cli:main"}\n'},
-        {"docs/guide.md": CODE["docs/guide.md"] + "Keep the receipt.\n"},
+        {"docs/other.md": "Keep the receipt.\n"},
     ],
 )
 def test_everyday_changes_are_answered_at_once(repo, change):
-    repo.write({"data.json": "{}"})
+    repo.write({"data.json": "{}", "docs/other.md": "Send it back.\n"})
     set_up(repo)
     stage(repo, change)
     assert is_answered_at_once(repo)

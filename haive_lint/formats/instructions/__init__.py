@@ -4,7 +4,9 @@ from haive_lint.formats.api import Format, lazily
 from haive_lint.formats.instructions.configuration import configuration_in
 from haive_lint.formats.instructions.layout import NAME, is_instruction_path, outline
 from haive_lint.formats.instructions.left_out import left_out
+from haive_lint.formats.instructions.places import SITES
 from haive_lint.formats.instructions.relations import relate
+from haive_lint.model.patterns import last_name
 
 _STARTER = """\
 # Instructions for coding agents
@@ -34,5 +36,6 @@ FORMAT = Format(
     catch_all=True,
     left_out=left_out,
     relate=relate,
+    signs=tuple(map(last_name, SITES)),
     configuration=configuration_in,
 )

@@ -16,7 +16,7 @@ from haive_lint.formats.instructions.places import (
     SKILL,
     Place,
 )
-from haive_lint.formats.instructions.records import is_named_as_record
+from haive_lint.formats.instructions.records import is_named_as_record, is_named_as_work_log
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import last_name
 from haive_lint.model.regexes import regex
@@ -30,11 +30,6 @@ _NOT_PROSE = ("config", "code", "document")
 _PROJECT_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 # Agents write these stores themselves, and keep the records of their work beside what still holds.
 _KEEPS_RECORDS = (".serena/memories/", ".claude/agent-memory/", ".kiro/steering/")
-_A_RECORD = regex(
-    r"20\d\d[-_]?(?:0[1-9]|1[0-2])|(?<![a-z])(?:(?:phase|sprint|pr|issue)[-_]?\d|sessions?[-_/](?:\d|log|summary|notes))"
-    r"|^(?:sessions|archived?)/|(?<![a-z])(?:checkpoint|handoff|changelog)(?![a-z])"
-    r"|^(?!.*task).*[-_](?:plan|progress|completed?|(?<!code.)review|analysis|audit|report|findings|results)\.md$"
-)
 _ARCHIVES = {"archive", "archived"}
 _SHELF = regex(r"(?i)[._]*+(?:archived?|backup|deprecated|disabled)(?:[-_](?:skills|commands|agents))?_*+")
 _SHELF_DEPTH = 3
@@ -102,6 +97,10 @@ def folders_above(path: str) -> tuple[str, ...]:
     return _with_those_above(path[: path.rstrip("/").rfind("/") + 1]) if path else ()
 
 
+def package_folder(path: str, files: Container[str]) -> str:
+    return next((each for each in folders_above(path) if _has_any(each, _PROJECT_MANIFESTS, files)), "")
+
+
 def plugin_folder(path: str, files: Container[str]) -> str | None:
     return next((each for each in folders_above(path) if _plugin_tools(each, files)), None)
 
@@ -113,7 +112,7 @@ def _is_a_record(path: str, kind: str) -> bool:
     store = next(filter(path.startswith, _KEEPS_RECORDS), None)
     # A subagent's name says nothing of its memories.
     name = last_name(path) if store == ".claude/agent-memory/" else path.removeprefix(store or "")
-    return store is not None and bool(_A_RECORD.search(name.lower()))
+    return store is not None and is_named_as_work_log(name)
 
 
 def _is_shelved(path: str, base: str, kind: str) -> bool:
@@ -134,7 +133,7 @@ def _holds_in(base: str, place: Place, files: Container[str]) -> bool:
 
 
 def _plugin_tools(folder: str, files: Container[str]) -> set[str]:
-    """Return the tools for which a folder is a plugin. One that a marketplace keeps in `plugins/` needs no manifest of its own."""
+    """Return the tools for which a folder is a plugin. One in a marketplace's `plugins/` needs no manifest."""
     is_listed = folder.startswith("plugins/") and folder.count("/") == 2 and MARKETPLACE in files
     return {
         tool for name, tool in PLUGIN_MANIFESTS.items() if folder + name in files or (is_listed and name == MARKETPLACE)

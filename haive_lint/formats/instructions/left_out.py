@@ -22,7 +22,8 @@ _KITS = {
     "cc-sdd": ("kiro/", "kiro-spec", "kiro-steering", "kiro-validate"),
 }
 _VENDOR_FOLDERS = {"vendor", "vendored", "third_party", "third-party", ".venv", "site-packages"}
-_TEST_FOLDERS = {"fixtures", "__fixtures__", "testdata", "test", "tests", "__tests__"}
+_FIXTURE_FOLDERS = {"fixtures", "__fixtures__", "testdata"}
+_TEST_FOLDERS = {*_FIXTURE_FOLDERS, "test", "tests", "__tests__"}
 _TEMPLATE_FOLDERS = {"template", "templates", "boilerplate"}
 # Each counts as a word of a folder's name too, as in `mcp-examples`.
 _EXAMPLE_WORDS = {"example", "examples", "sample", "samples", "demo", "demos"}
@@ -33,6 +34,12 @@ def left_out(paths: Sequence[str], snapshot: Snapshot) -> dict[str, str]:
     """Each such file, with the reason."""
     locked = dict(_locked_skills(paths, snapshot))
     return {path: reason for path in paths if (reason := _reason(path, snapshot, locked))}
+
+
+def is_another_project_s(path: str) -> bool:
+    """Tell whether a path leads through a folder of vendored code, of templates or of the inputs of tests."""
+    folders = path.split("/")[:-1]
+    return not (_VENDOR_FOLDERS | _TEMPLATE_FOLDERS | _FIXTURE_FOLDERS | {"node_modules"}).isdisjoint(folders)
 
 
 def _reason(path: str, snapshot: Snapshot, locked: dict[tuple[str, str], str]) -> str:

@@ -209,6 +209,28 @@ PLACES = (
     Place(".ruler/**/*.md", "rule", "ruler"),
 )
 
+# No tool loads these, but a kit's commands or a service's prompts have agents read them. They start at the root.
+SENT_BY_TOOLS = {
+    ".planning/codebase/*.md": "Get Shit Done",
+    "openspec/project.md": "OpenSpec",
+    "_bmad-output/**/project-context.md": "BMAD",
+    "docs/project-context.md": "BMAD",
+    ".jules/*.md": "Jules",
+    ".Jules/*.md": "Jules",
+    "docs/agents/*.md": "convention",
+    "REVIEW.md": "Claude's code review",
+}
+
+# The config of each generator of docs sites, and the folder beside it that holds the pages.
+SITES = {
+    **dict.fromkeys(("mkdocs.yml", "mkdocs.yaml", "docusaurus.config.js", "docusaurus.config.ts"), "docs/"),
+    **dict.fromkeys((f".vitepress/config.{ending}" for ending in ("js", "mjs", "ts", "mts")), ""),
+    **dict.fromkeys(("astro.config.mjs", "astro.config.ts"), "src/content/"),
+    **dict.fromkeys(("conf.py", "docs.json", "mint.json", "_config.yml"), ""),
+    **dict.fromkeys(("hugo.toml", "hugo.yaml", "source.config.ts"), "content/"),
+    "book.toml": "src/",
+}
+
 # What a file is when no row fits.
 LOOSE_SKILL = Place(SKILL, "skill", "")
 LOOSE_SKILL_FILE = Place("*.md", "skill-file", "")

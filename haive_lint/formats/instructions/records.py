@@ -1,4 +1,4 @@
-"""The names under which projects keep their changelogs and decision records."""
+"""The names under which projects keep their changelogs, decision records and plans."""
 
 from haive_lint.model.regexes import regex
 
@@ -10,7 +10,29 @@ _FILE = regex(
     # An ADR has a number in front, as in `0007-use-postgres.md`, and a dated record has its year there.
     r"|(?:adr[-_]?\d|\d{4}[-_])[^/]*|[^/]+[-_.](?:changelog|adr)\.\w+)$"
 )
+_PLAN = regex(
+    r"(?i)(?:^|/)(?:(?:[^/]*[-_.])?plans|docs/solutions|\.planning(?!/codebase/)|(?:implementation|planning)-artifacts)/"
+)
+_WORK_LOG = regex(
+    r"20\d\d[-_]?(?:0[1-9]|1[0-2])|(?<![a-z])(?:(?:phase|sprint|pr|issue)[-_]?\d|sessions?[-_/](?:\d|log|summary|notes))"
+    r"|^(?:sessions|archived?)/|(?<![a-z])(?:checkpoint|handoff|changelog)(?![a-z])"
+    r"|^(?!.*task).*[-_](?:plan|progress|completed?|(?<!code.)review|analysis|audit|report|findings|results)\.md$"
+)
+_PROPOSAL = regex(
+    r"(?i)(?:^|/)(?:specs?|specifications?|proposals|prds?|designs?|research|reports)/"
+    r"|(?<![a-z])(?:rfc|changes|plan|proposal|prd|roadmap|todo|backlog|migration|migrating|upgrade|upgrading)(?![a-z])[^/]*$"
+)
 
 
 def is_named_as_record(path: str) -> bool:
-    return bool(_FOLDER.search(path) or _FILE.search(path))
+    return bool(_FOLDER.search(path) or _FILE.search(path) or _PLAN.search(path))
+
+
+def is_named_as_work_log(path: str) -> bool:
+    """Tell whether a name is like those that agents give to the account of one piece of work."""
+    return bool(_WORK_LOG.search(path.lower()))
+
+
+def may_be_a_record(path: str) -> bool:
+    """For a file that is only linked, a hint that it tells of the past or the future is enough."""
+    return is_named_as_record(path) or is_named_as_work_log(path) or bool(_PROPOSAL.search(path))

@@ -16,6 +16,7 @@ from haive_lint.formats.instructions.layout import (
     plugin_folder,
     skill_folder,
 )
+from haive_lint.formats.instructions.linked import with_linked_files
 from haive_lint.formats.instructions.places import SKILL
 from haive_lint.formats.instructions.tools import TOOLS
 from haive_lint.model.note import Document, Note
@@ -37,7 +38,7 @@ def relate(
             names = [path, *(each for each in aliases.get(snapshot.resolve(path) or path, ()) if each != path)]
             related[path] = replace(document, notes=(_in_its_places(document.notes[0], names, snapshot),))
     related |= {note.path: Document(note.path, (note,)) for note in _dangling_links(snapshot)}
-    return with_generated_copies(with_imports(related, snapshot, read))
+    return with_linked_files(with_generated_copies(with_imports(related, snapshot, read)), snapshot, read)
 
 
 def other_names(snapshot: Snapshot) -> dict[str, list[str]]:

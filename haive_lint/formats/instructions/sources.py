@@ -28,8 +28,8 @@ CLAUDE_MANUAL = Source("code.claude.com/docs", "2026-12")
 CODEX_MANUAL = Source("developers.openai.com/codex", "2026-12")
 CURSOR_MANUAL = Source("cursor.com/docs", "2026-12")
 COPILOT_MANUAL = Source("docs.github.com/copilot", "2026-12")
-WINDSURF_MANUAL = Source("docs.windsurf.com", "2026-12")
-KIRO_MANUAL = Source("kiro.dev/docs", "2026-12")
+WINDSURF_MANUAL = Source("summaries of docs.windsurf.com", "2026-12")
+KIRO_MANUAL = Source("summaries of kiro.dev/docs", "2026-12")
 ROO_MANUAL = Source("RooCodeInc/Roo-Code-Docs", "2026-12")
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from haive_lint.model.note import Note
+from haive_lint.model.note import LINKED, Note
 from haive_lint.model.patterns import is_glob, joined
 from haive_lint.model.problem import Skip
 from haive_lint.model.reference import Reference
@@ -23,7 +23,6 @@ from haive_lint.references.kind import (
 )
 from haive_lint.references.paths.anchors import IGNORED, why_unseen
 from haive_lint.references.paths.following import follow_lost_path
-from haive_lint.references.paths.links import may_be_a_placeholder
 from haive_lint.references.paths.places import (
     Destination,
     is_followed,
@@ -35,6 +34,7 @@ from haive_lint.references.paths.places import (
 from haive_lint.references.paths.spelling import respell
 from haive_lint.references.verdict.cues import is_an_example
 from haive_lint.symbols.roles import is_vendored
+from haive_lint.syntax.links import may_be_a_placeholder
 from haive_lint.syntax.path_words import find_paths
 from haive_lint.trees.tree import Tree
 
@@ -234,8 +234,8 @@ def _may_be_no_link(reference: Reference, note: Note, context: Context) -> bool:
         return False
     written = path_in(reference)
     is_foreign = written.startswith("/") and not context.snapshot.exists(written.split("/")[1])
-    # A skill's pages are often copied from a site, where a link needs no ending.
-    is_foreign |= note.kind == "skill-file" and not written.endswith(".md")
+    # These pages are often part of a site or copied from one, where a link needs no ending.
+    is_foreign |= note.kind in ("skill-file", LINKED) and not written.endswith(".md")
     text, span = context.text(note.path), reference.value.span
     if is_foreign or is_template(note) or is_an_example(text, span) or may_be_a_placeholder(written):
         return True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import any_covers, at_any_depth, joined, last_name
 from haive_lint.model.reference import Reference
-from haive_lint.references.paths.links import file_of
+from haive_lint.syntax.links import file_of
 from haive_lint.syntax.path_words import details_of
 
 _TEMPLATE_FOLDERS = {"assets", "boilerplate", "fixtures", "__fixtures__", "stubs", "template", "templates", "testdata"}

@@ -11,9 +11,9 @@ from haive_lint.references.kind import (
     in_place,
 )
 from haive_lint.references.paths.anchor_edits import replace_path
-from haive_lint.references.paths.links import relink
 from haive_lint.references.paths.places import path_in
 from haive_lint.symbols.languages import ending_of
+from haive_lint.syntax.links import relink
 from haive_lint.syntax.path_words import details_of
 from haive_lint.tracking.trail import Place
 

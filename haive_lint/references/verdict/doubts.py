@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from haive_lint.model.note import Note
+from haive_lint.model.note import LINKED, Note
 from haive_lint.model.patterns import Pattern, is_glob, last_name
 from haive_lint.model.reference import Reference
 from haive_lint.model.regexes import regex
@@ -29,6 +29,10 @@ from haive_lint.syntax.markdown import Prose
 _PASSED_AROUND = ("skill", "skill-file", "command", "subagent", "mode-rule")
 _FOLDERS_OF_A_SKILL = ("scripts", "references", "assets")
 _FEWEST_STRANGE_PATHS = 3
+_LOOSE_IN_A_PAGE = {
+    "tool": "the page may be written for the project's users, who have tools of their own",
+    "list": "a list in a page for people is often a selection",
+}
 
 _WRITES = regex(
     r"(?:(?<![-=>])>>?|\btouch|\bmkdir(?: -p)?|\btee|\s-o"
@@ -74,6 +78,8 @@ def _from_its_note(loss: Loss[Any], context: Context) -> Iterator[str]:
         if is_elsewhere(path, note) or _is_coincidence(path, note, context):
             yield "the note is written for any project, which may have such a path"
         return
+    if note.kind == LINKED and loss.reference.kind in _LOOSE_IN_A_PAGE:
+        yield _LOOSE_IN_A_PAGE[loss.reference.kind]
     if note.skill_folder and is_template(note):
         yield "the note is a sample"
     installed = (each for each in _paths_written(context.text(note.path)) if language_of(each))

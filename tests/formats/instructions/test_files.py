@@ -17,6 +17,8 @@ def test_each_tool_s_files_are_read_and_no_others(repo):
         *(".claude/rules/a/b.md", ".claude/skills/a/SKILL.md", "web/.cursor/rules/a.mdc", ".windsurf/rules/a.md"),
         *(".github/copilot-instructions.md", ".github/instructions/a.instructions.md", "notes/a.md"),
         *("memory-bank/projectbrief.md", ".ai/project-context.md", ".ai/modules/web/context.md"),
+        *(".agents/rules/a.md", ".agent/rules/a.md", ".cline/workflows/a.md", ".kilo/rules/a.md", "QWEN.md"),
+        *("WARP.md", "replit.md", ".augment-guidelines", ".qwen/agents/a.md", ".factory/droids/a.md"),
     ]
     others = ["README.md", "docs/agents.md", "MY-AGENTS.md", "src/memory-bank/README.md", "node_modules/a/AGENTS.md"]
     repo.commit({path: f"{path}: {LINK}" for path in ours + others} | {".haive-lint.toml": 'include = ["notes/*.md"]'})
