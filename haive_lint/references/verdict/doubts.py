@@ -1,5 +1,6 @@
 """Why a lost reference may never have claimed that the thing is here now. Each doubt is a reason that a user reads."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -29,6 +30,7 @@ from haive_lint.syntax.markdown import Prose
 _PASSED_AROUND = ("skill", "skill-file", "command", "subagent", "mode-rule")
 _FOLDERS_OF_A_SKILL = ("scripts", "references", "assets")
 _FEWEST_STRANGE_PATHS = 3
+_MANIFESTS = ("package.json", "composer.json", "pyproject.toml", "Cargo.toml", "go.mod")
 _LOOSE_IN_A_PAGE = {
     "tool": "the page may be written for the project's users, who have tools of their own",
     "list": "a list in a page for people is often a selection",
@@ -80,11 +82,22 @@ def _from_its_note(loss: Loss[Any], context: Context) -> Iterator[str]:
         return
     if note.kind == LINKED and loss.reference.kind in _LOOSE_IN_A_PAGE:
         yield _LOOSE_IN_A_PAGE[loss.reference.kind]
+    if note.kind == LINKED and (package := _lost_package(path, loss, context)):
+        yield f"all of {package} is gone, and may live on as a dependency"
     if note.skill_folder and is_template(note):
         yield "the note is a sample"
     installed = (each for each in _paths_written(context.text(note.path)) if language_of(each))
     if any(each in context.history.graph.touching and not context.snapshot.exists(each) for each in installed):
         yield "the note puts code in place that is not here, and the name may be in that code"
+
+
+def _lost_package(path: str, loss: Loss[Any], context: Context) -> str:
+    """Return the folder of the package that held a file, if that whole folder is gone."""
+    assert loss.origin
+    while (path := posixpath.dirname(path)) and not context.snapshot.exists(path):
+        if any(context.history.blob(loss.origin.commit, f"{path}/{name}") for name in _MANIFESTS):
+            return f"{path}/"
+    return ""
 
 
 def _from_its_dates(loss: Loss[Any], context: Context) -> Iterator[str]:

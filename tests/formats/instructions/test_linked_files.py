@@ -128,3 +128,10 @@ def test_a_page_speaks_for_its_own_package(repo):
     assert repo.check().findings == []
     repo.commit({"web/package.json": "{}"})
     assert levels(repo.check()) == {"web/README.md": "warning"}
+
+
+def test_a_name_may_live_on_in_a_package_that_left_the_repository(repo):
+    package = {"packages/tax/package.json": "{}", "packages/tax/a.js": "export function calcTax(amount) {}\n"}
+    repo.commit({"AGENTS.md": "See `docs/a.md`.\n", "docs/a.md": "Call `calcTax()` of `packages/tax/`.\n", **package})
+    repo.commit(dict.fromkeys(package))
+    assert [each["severity"] for each in repo.check().findings] == ["notice", "warning"]
