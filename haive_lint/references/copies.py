@@ -67,9 +67,10 @@ def _first_sayings(context: Context) -> dict[tuple[str, str], tuple[str, Span]]:
     """Where each reference is first written by hand; failing that, first generated."""
     by_hand: dict[tuple[str, str], tuple[str, Span]] = {}
     generated: dict[tuple[str, str], tuple[str, Span]] = {}
-    for note in context.store.notes:
+    # A page that is only linked has no errors, so it can't stand in for an instruction.
+    for note in sorted(context.store.notes, key=lambda note: note.kind == LINKED):
         is_source = is_current(note) and not note.personal and copies_of(note, context)[0] is note
         for value in (each.value for each in note.references) if is_source else ():
-            sayings = generated if is_generated(value.span, note, context) else by_hand
+            sayings = generated if note.kind == LINKED or is_generated(value.span, note, context) else by_hand
             sayings.setdefault((note.base, value.text), (note.path, value.span))
     return generated | by_hand

@@ -217,7 +217,7 @@ SENT_BY_TOOLS = {
     "docs/project-context.md": "BMAD",
     ".jules/*.md": "Jules",
     ".Jules/*.md": "Jules",
-    "docs/agents/*.md": "convention",
+    "docs/agents/*.md": "the convention for docs/agents/",
     "REVIEW.md": "Claude's code review",
 }
 

@@ -64,6 +64,14 @@ def test_a_file_that_is_also_imported_or_included_keeps_its_errors(repo):
     assert levels(lose_the_code(repo, files | notes)) == dict.fromkeys(notes, "error")
 
 
+def test_a_page_does_not_take_over_the_error_of_an_instruction_that_says_the_same(repo):
+    block = "Read A.md.\n<!-- BEGIN tax -->\nTax is in `src/tax.py`.\n<!-- END tax -->\n"
+    assert levels(lose_the_code(repo, {"GEMINI.md": block, **pages("A.md")})) == {
+        "A.md": "warning",
+        "GEMINI.md": "error",
+    }
+
+
 def test_records_templates_and_excluded_files_are_left_as_they_are(repo):
     left = pages("CHANGELOG.md", "docs/adr/a.md", "docs/plans/a.md", "rfc-tax.md", "tests/fixtures/a.md", "own.md")
     files = {"AGENTS.md": " ".join(f"[a]({path})" for path in left), ".haive-lint.toml": 'exclude = ["own.md"]\n'}
