@@ -11,7 +11,7 @@ from haive_lint.model.note import Note
 from haive_lint.model.problem import Problem
 from haive_lint.model.regexes import regex
 from haive_lint.model.store import Store
-from haive_lint.model.text import Lines, Span
+from haive_lint.model.text import BOM, Lines, Span
 from haive_lint.model.wording import counted
 from haive_lint.repo.snapshot import Snapshot
 from haive_lint.syntax.markdown import scan_markdown, within
@@ -55,7 +55,8 @@ def _past_the_listing(note: Note, text: str, label: str, limit: int) -> Iterator
 def _end_of_memory_index(note: Note, text: str) -> int:
     """The header, and comments on lines of their own, are taken out before the lines are counted."""
     comments = scan_markdown(text, note.body_start).comments if "<!--" in text else []
-    lines = (line for line in _LINE.finditer(text, note.body_start) if not within(comments, line.start()))
+    start = note.body_start or int(text.startswith(BOM))
+    lines = (line for line in _LINE.finditer(text, start) if not within(comments, line.start()))
     room = MEMORY_INDEX_BYTES
     for count, line in enumerate(lines):
         kept = 0 if count == MEMORY_INDEX_LINES else _offset_after(line[0], room, "utf-8")

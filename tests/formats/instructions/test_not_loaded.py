@@ -81,6 +81,7 @@ def test_what_its_tools_accept_is_left_alone(folder):  # noqa: F811
         ".gemini/agents/far.md": headed("kind: remote\nname: far\nagent_card_url: https://example.com/card"),
         GEMINI_AGENT: headed("name: ship\ndescription: Ships\ntools:\n  - read_file\n  - mcp_Shop_*"),
         ".claude/agent-memory/a/MEMORY.md": "---\na: b\n---\n<!--\n" + "Old\n" * 30 + "-->\n" + "- A fact\n" * 200,
+        ".claude/agent-memory/b/MEMORY.md": "\ufeff<!-- Old -->\r\n" + "- A rule\r\n" * 200,
         ".claude/settings.json": '{"skillListingMaxDescChars": 2048}',
         ".claude/skills/long/SKILL.md": headed(f"description: {'long ' * 340}"),
         "web/.codex/config.toml": "project_doc_max_bytes = 80000\n",
