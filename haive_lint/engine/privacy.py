@@ -20,7 +20,7 @@ from haive_lint.model.store import Store
 from haive_lint.model.text import Lines, Span, text_outside
 from haive_lint.references.context import Context
 from haive_lint.repo.writing import FileChange
-from haive_lint.syntax.decoding import decode
+from haive_lint.syntax.decoding import decode, legible
 from haive_lint.syntax.private import has_private, masked, public
 
 T = TypeVar("T")
@@ -77,6 +77,16 @@ def public_text(path: str, span: Span, context: Context, also_without: Sequence[
     return text_outside(context.text(path), span, (*context.store.documents[path].private, *also_without))
 
 
+def without_private_blocks(path: str, content: bytes, context: Context) -> bytes:
+    """Return any file as a reader may have it. A Markdown file that is not checked may hold private blocks too."""
+    document = context.store.documents.get(path)
+    if not (document or path.lower().endswith((".md", ".mdc", ".mdx"))) or not has_private(legible(content)):
+        return content
+    if document and document.notes[0].readable:
+        return public_text(path, Span(0, len(context.text(path))), context).encode()
+    return public(legible(content)).encode()
+
+
 def is_configuration(path: str, span: Span, context: Context) -> bool:
     """Whether a span touches the part of a file that sets up an agent's hooks and servers."""
     configuration = _configuration(path, context.text(path), context) if path in context.store.documents else None
@@ -90,6 +100,15 @@ def shows_configuration(change: FileChange, context: Context) -> bool:
     texts = map(decode, (change.before or b"", change.after))
     parts = (span.of(text) for text in texts if (span := _configuration(change.path, text, context)))
     return any(line in diff for part in parts for line in part.splitlines() if line.strip())
+
+
+def may_be_shown(change: FileChange, context: Context) -> bool:
+    """Whether a file's diff holds no line with private text, and none of a configuration."""
+    diff = unified_diff([change], "")
+    if change.path not in context.store.documents or _OPENING_TAG.search(diff) or shows_configuration(change, context):
+        return False
+    lines = zip(context.text(change.path).split("\n"), masked_text(change.path, context).split("\n"), strict=True)
+    return not any(line.strip() and line != starred and line in diff for line, starred in lines)
 
 
 def without_argument(skip: Skipped, context: Context) -> Skipped:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent
+from msgspec import to_builtins
 from pydantic import Field
 
 from haive_lint.briefing import search_rendering
@@ -27,10 +28,13 @@ from haive_lint.errors import UsageError
 from haive_lint.formats.haive.ids import MEMORY_TYPES
 from haive_lint.model.problem import SEVERITIES
 from haive_lint.output import json as json_report
-from haive_lint.output.concise import line_of
+from haive_lint.output.concise import advised_lines
 from haive_lint.output.escaping import json_text, printable
 from haive_lint.output.phrases import fold, folded_lines, unchecked_lines
 from haive_lint.output.text import summary
+from haive_lint.review.question import ask
+from haive_lint.review.rendering import BY_TOOL, as_json, as_markdown, outcome_lines
+from haive_lint.review.running import hand_in
 from haive_lint.workspace.project import Project, request_to
 from haive_lint.workspace.workspace import Workspace
 
@@ -42,6 +46,7 @@ _BUDGET = 2000
 # Claude Code cuts a result at 25,000 tokens.
 _LARGEST_BUDGET = 10_000
 _MOST_ENTRIES = 50
+_PASSAGES = 10
 
 
 class Tools:
@@ -120,6 +125,30 @@ class Tools:
         data = {"verified": verified, "refused": refused}
         return _reply("\n".join(map(printable, lines)), data, is_error=bool(refused))
 
+    def review(
+        self,
+        paths: Paths = (),
+        since: Annotated[str, Field(description="A git revision: only what the changes since then bear on")] = "",
+        limit: Annotated[int, Field(ge=1, le=_MOST_ENTRIES, description="The most passages")] = _PASSAGES,
+    ) -> Reply:
+        """Get the passages of this project's notes that need checking against the code, with instructions. Check
+        them, and then call `answer`."""
+        with self._request() as project:
+            question = ask(project, paths, since or None, limit)
+        return _reply(as_markdown(question, BY_TOOL), json.loads(as_json(question, BY_TOOL)))
+
+    def answer(
+        self,
+        passages: Annotated[
+            list[dict[str, Any]], Field(description="Each has an `id` and `statements`, in the form that `review` gave")
+        ],
+    ) -> Reply:
+        """Hand in your verdicts on the passages that `review` gave. It corrects the notes and records your evidence,
+        and says why it refuses any statement."""
+        with self._request() as project:
+            outcome = hand_in(project, passages)
+        return _reply("\n".join(outcome_lines(outcome)), to_builtins(outcome), is_error=bool(outcome.refused))
+
     def new(
         self,
         type: Annotated[str, Field(json_schema_extra={"enum": list(MEMORY_TYPES)})],
@@ -168,7 +197,7 @@ class Tools:
         findings, folded = fold(result)
         shown = sorted(findings, key=lambda each: SEVERITIES.index(each.severity))[:_MOST_ENTRIES]
         fixed = [f"{each.path}:{each.line}: {each.fix.title}" for each in result.fixed[:_MOST_ENTRIES] if each.fix]
-        lines = [*(line_of(each, with_advice=True) for each in shown), *(f"fixed {each}" for each in fixed)]
+        lines = [*(line for item in advised_lines(shown) for line in item), *(f"fixed {each}" for each in fixed)]
         if len(shown) < len(findings):
             lines.append(f"... and {len(findings) - len(shown):,} more; narrow the check with `paths`")
         lines += (line for _, line in folded_lines(folded))
