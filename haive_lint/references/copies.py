@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from operator import attrgetter
 
-from haive_lint.model.note import Note, is_current
+from haive_lint.model.note import LINKED, Note, is_current
 from haive_lint.model.patterns import Pattern
 from haive_lint.model.reference import Reference
 from haive_lint.model.text import Span, Value
@@ -61,8 +61,9 @@ def repeated_text(note: Note, context: Context) -> tuple[Span, ...]:
 
 
 def _copies(context: Context) -> dict[str, list[Note]]:
-    def likeliest_source(note: Note) -> tuple[bool, bool, str]:
-        return bool(context.store.documents[note.path].generated), not note.path.endswith(_USUAL_SOURCES), note.path
+    def likeliest_source(note: Note) -> tuple[bool, bool, bool, str]:
+        is_written_by_a_tool = bool(context.store.documents[note.path].generated)
+        return is_written_by_a_tool, note.kind == LINKED, not note.path.endswith(_USUAL_SOURCES), note.path
 
     by_text: dict[tuple[str, ...], list[Note]] = defaultdict(list)
     for note in sorted((note for note in context.store.notes if note.instruction), key=likeliest_source):
@@ -77,9 +78,10 @@ def _first_sayings(context: Context) -> dict[tuple[str, str], tuple[str, Span]]:
     """Where each reference is first written by hand; failing that, first generated."""
     by_hand: dict[tuple[str, str], tuple[str, Span]] = {}
     generated: dict[tuple[str, str], tuple[str, Span]] = {}
-    for note in context.store.notes:
+    # A page that is only linked has no errors, so it can't stand in for an instruction.
+    for note in sorted(context.store.notes, key=lambda note: note.kind == LINKED):
         is_source = is_current(note) and not note.personal and copies_of(note, context)[0] is note
         for value in (each.value for each in note.references) if is_source else ():
-            sayings = generated if is_generated(value.span, note, context) else by_hand
+            sayings = generated if note.kind == LINKED or is_generated(value.span, note, context) else by_hand
             sayings.setdefault((note.base, value.text), (note.path, value.span))
     return generated | by_hand

@@ -8,6 +8,7 @@ from itertools import groupby, islice
 from msgspec.structs import replace
 
 from haive_lint.engine.evaluation import is_switched_off
+from haive_lint.model.note import LINKED
 from haive_lint.model.patterns import Pattern
 from haive_lint.ranking.changes import ranked_for_change
 from haive_lint.ranking.passages import paths_named
@@ -47,8 +48,9 @@ def is_due(section: Section, context: Context) -> bool:
 def most_urgent(due: Sequence[Section], limit: int, context: Context) -> list[Section]:
     """Changed evidence comes first, then what was never read, then what is old. In each, always-loaded text leads."""
 
-    def group_of(section: Section) -> tuple[int, bool]:
-        return _ORDER.index(standing_of(section, context).state), not section.note.always_loaded
+    def group_of(section: Section) -> tuple[int, bool, bool]:
+        note = section.note
+        return _ORDER.index(standing_of(section, context).state), not note.always_loaded, note.kind == LINKED
 
     # Scoring a passage takes its history, so only the groups that the limit reaches are scored.
     groups = (group for _, group in groupby(sorted(due, key=group_of), group_of))

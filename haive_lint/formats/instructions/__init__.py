@@ -4,7 +4,9 @@ from haive_lint.formats.api import Format, lazily
 from haive_lint.formats.instructions.configuration import configuration_in
 from haive_lint.formats.instructions.layout import NAME, is_instruction_path, outline
 from haive_lint.formats.instructions.left_out import left_out
+from haive_lint.formats.instructions.places import SITES
 from haive_lint.formats.instructions.relations import relate
+from haive_lint.model.patterns import last_name
 
 _STARTER = """\
 # Instructions for coding agents
@@ -25,7 +27,7 @@ List only what the code does not make plain.
 
 FORMAT = Format(
     name=NAME,
-    endings=(".md", ".mdc", "rules", ".txt", ".toml"),
+    endings=(".md", ".mdc", "rules", "-guidelines", ".txt", ".toml"),
     starts=(".roorules-",),
     claims=is_instruction_path,
     read=lazily(f"{__name__}.reader", "read_instructions"),
@@ -34,5 +36,6 @@ FORMAT = Format(
     catch_all=True,
     left_out=left_out,
     relate=relate,
+    signs=tuple(map(last_name, SITES)),
     configuration=configuration_in,
 )

@@ -16,7 +16,7 @@ from haive_lint.formats.instructions.places import (
     SKILL,
     Place,
 )
-from haive_lint.formats.instructions.records import is_named_as_record
+from haive_lint.formats.instructions.records import is_named_as_record, is_named_as_work_log
 from haive_lint.model.note import Note
 from haive_lint.model.patterns import last_name
 from haive_lint.model.regexes import regex
@@ -30,11 +30,6 @@ _NOT_PROSE = ("config", "code", "document")
 _PROJECT_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
 # Agents write these stores themselves, and keep the records of their work beside what still holds.
 _KEEPS_RECORDS = (".serena/memories/", ".claude/agent-memory/", ".kiro/steering/")
-_A_RECORD = regex(
-    r"20\d\d[-_]?(?:0[1-9]|1[0-2])|(?<![a-z])(?:(?:phase|sprint|pr|issue)[-_]?\d|sessions?[-_/](?:\d|log|summary|notes))"
-    r"|^(?:sessions|archived?)/|(?<![a-z])(?:checkpoint|handoff|changelog)(?![a-z])"
-    r"|^(?!.*task).*[-_](?:plan|progress|completed?|(?<!code.)review|analysis|audit|report|findings|results)\.md$"
-)
 _ARCHIVES = {"archive", "archived"}
 _SHELF = regex(r"(?i)[._]*+(?:archived?|backup|deprecated|disabled)(?:[-_](?:skills|commands|agents))?_*+")
 _SHELF_DEPTH = 3
@@ -61,6 +56,7 @@ def locate(path: str, files: Container[str] = ()) -> tuple[Place, str]:
 def outline(path: str, files: Container[str] = ()) -> Note:
     place, base = locate(path, files)
     kind = place.kind
+    tools = tuple(tool for tool in place.tools if not place.in_plugin or tool in _plugin_tools(base, files))
     extra = {"tool": place.tools[0] if place.tools else ""}
     if kind == "module-context":
         extra["module"] = posixpath.basename(posixpath.dirname(path))
@@ -77,7 +73,7 @@ def outline(path: str, files: Container[str] = ()) -> Note:
         instruction=True,
         always_loaded=kind == "project-context" or loads_at_once,
         extra=extra,
-        tools=() if place.belongs else place.tools,
+        tools=() if place.belongs else tools,
     )
 
 
@@ -101,8 +97,12 @@ def folders_above(path: str) -> tuple[str, ...]:
     return _with_those_above(path[: path.rstrip("/").rfind("/") + 1]) if path else ()
 
 
+def package_folder(path: str, files: Container[str]) -> str:
+    return next((each for each in folders_above(path) if _has_any(each, _PROJECT_MANIFESTS, files)), "")
+
+
 def plugin_folder(path: str, files: Container[str]) -> str | None:
-    return next((each for each in folders_above(path) if _is_plugin(each, files)), None)
+    return next((each for each in folders_above(path) if _plugin_tools(each, files)), None)
 
 
 def _is_a_record(path: str, kind: str) -> bool:
@@ -112,7 +112,7 @@ def _is_a_record(path: str, kind: str) -> bool:
     store = next(filter(path.startswith, _KEEPS_RECORDS), None)
     # A subagent's name says nothing of its memories.
     name = last_name(path) if store == ".claude/agent-memory/" else path.removeprefix(store or "")
-    return store is not None and bool(_A_RECORD.search(name.lower()))
+    return store is not None and is_named_as_work_log(name)
 
 
 def _is_shelved(path: str, base: str, kind: str) -> bool:
@@ -128,14 +128,16 @@ def _is_shelved(path: str, base: str, kind: str) -> bool:
 
 def _holds_in(base: str, place: Place, files: Container[str]) -> bool:
     if place.in_plugin:
-        return _is_plugin(base, files)
+        return not _plugin_tools(base, files).isdisjoint(place.tools)
     return not (place.root_only and base) and (not place.beside or _has_any(base, place.beside, files))
 
 
-def _is_plugin(folder: str, files: Container[str]) -> bool:
-    """One that a marketplace keeps in `plugins/` needs no manifest of its own."""
+def _plugin_tools(folder: str, files: Container[str]) -> set[str]:
+    """Return the tools for which a folder is a plugin. One in a marketplace's `plugins/` needs no manifest."""
     is_listed = folder.startswith("plugins/") and folder.count("/") == 2 and MARKETPLACE in files
-    return is_listed or _has_any(folder, PLUGIN_MANIFESTS, files)
+    return {
+        tool for name, tool in PLUGIN_MANIFESTS.items() if folder + name in files or (is_listed and name == MARKETPLACE)
+    }
 
 
 def _has_any(folder: str, names: tuple[str, ...], files: Container[str]) -> bool:
