@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from haive_lint.formats.evidence.entries import FILE, VERSION, Entry, Search, render_entries
 from haive_lint.model.note import Note, is_current
-from haive_lint.model.problem import Problem, Skip
+from haive_lint.model.problem import Cause, Problem, Skip
 from haive_lint.model.text import Lines
 from haive_lint.references.context import Context
 from haive_lint.references.evidence.drift import changing_commit
@@ -23,11 +23,16 @@ def check(note: Note, context: Context) -> Iterator[Problem | Skip]:
 
 
 def advise(problem: Problem, note: Note, context: Context) -> Problem:
-    place = shlex.quote(f"{note.path}:{Lines(context.text(note.path)).position(problem.span.start).line}")
-    searches = (each.query for each in false_claims(note, context, "passage-drift") if each.value.span == problem.span)
-    commit = next(filter(None, (changing_commit(each, context) for each in searches)), None)
-    advice = f"edit the statement, or if it is still true: haive-lint verify {place}"
-    return replace(problem, help=f"changed in {commit.label}; {advice}" if commit else advice)
+    """The statements that rest on one search are one item, with one command for them all."""
+    claims, lines = list(false_claims(note, context, "passage-drift")), Lines(context.text(note.path))
+    search = next(each.query for each in claims if each.value.span == problem.span)
+    numbers = sorted({lines.position(each.value.span.start).line for each in claims if each.query == search})
+    places = shlex.join(f"{note.path}:{number}" for number in numbers)
+    advice = f"edit the statement, or if it is still true: haive-lint verify {places}"
+    if commit := changing_commit(search, context):
+        cause = Cause(commit.label, name=f"{search.paths} {search.pattern}")
+        return replace(problem, help=f"changed in {commit.label}; {advice}", cause=cause)
+    return replace(problem, help=advice)
 
 
 _SEARCH = with_result(Search("src/*.py", r"attempt in range\(\d+\)"), {"src/pay.py": ["attempt in range(3)"]})

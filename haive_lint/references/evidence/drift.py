@@ -83,7 +83,8 @@ def _compared(search: Search, context: Context) -> Difference | None:
     for paths in (*([path] for path in gained), list(gained)):
         if digest_of(search, texts_in({**now, **{path: gained[path] for path in paths}})) == search.digest:
             return Difference({**now, **{path: gained[path] for path in paths}}, before, origin, tuple(paths))
-    return Difference({**now, **gained} if origin else now, before, origin)
+    # One file that gained a match is where the code went as it changed. Many such files only show a loose pattern.
+    return Difference({**now, **gained} if origin and len(gained) == 1 else now, before, origin)
 
 
 def _gained(search: Search, path: str, texts: list[str], origin: Commit | None, context: Context) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from os.path import commonprefix
 
 from haive_lint.formats.evidence.entries import Search
 from haive_lint.model.problem import Skip
@@ -62,20 +63,28 @@ def describe(
 def _how_it_differs(search: Search, before: Found | None, now: Found) -> str:
     """Return the matches that went and those that came."""
     if before is None and not search.absent:
-        return f"{search.paths} now has {_shown(texts_in(now)) or 'no match'}"
+        texts = texts_in(now)
+        counts = f" ({len(texts)} matches, and not {search.count})" if texts and search.count is not None else ""
+        return f"{search.paths} now has {_shown(texts) or 'no match'}{counts}"
     old, new = (Counter(texts_in(each)) for each in (before or {}, now))
-    lost, gained = (old - new, new - old) if search.count is not None else (old.keys() - new, new.keys() - old)
+    lost, gained = ({*(a - b)} if search.count is not None else a.keys() - b for a, b in ((old, new), (new, old)))
     holders = (path for found in (now, before or {}) for path, texts in found.items() if {*texts} & {*lost, *gained})
-    where = first_few(sorted(set(holders)), _MOST_SHOWN) if search.pattern else search.paths
+    where = first_few(sorted(set(holders)), _MOST_SHOWN)
+    if not search.pattern:
+        folder = commonprefix([*lost, *gained]).rpartition("/")[0]
+        where = f"{folder}/" if folder else "the root"
+        lost, gained = ({path.removeprefix(where) for path in paths} for paths in (lost, gained))
     if lost and gained:
-        return f"{where} had {_shown(lost)}, and now has {_shown(gained)}"
+        # Long matches may differ only near their ends.
+        start = max(len(commonprefix([*lost, *gained])) - _LONGEST_SHOWN // 2, 0)
+        return f"{where} had {_shown(lost, start)}, and now has {_shown(gained, start)}"
     counts = "" if search.count is None else f", so there are {new.total()} and not {old.total()}"
     return f"{where} no longer has {_shown(lost)}{counts}" if lost else f"{where} now has {_shown(gained)}{counts}"
 
 
-def _shown(texts: Iterable[str]) -> str:
-    quoted = [f"`{shortened(text, _LONGEST_SHOWN).replace('`', chr(39))}`" for text in sorted(set(texts))]
-    return first_few(quoted, _MOST_SHOWN)
+def _shown(texts: Iterable[str], start: int = 0) -> str:
+    parts = (f"…{text[start:]}" if start and len(text) > _LONGEST_SHOWN else text for text in sorted(set(texts)))
+    return first_few([f"`{shortened(part, _LONGEST_SHOWN).replace('`', chr(39))}`" for part in parts], _MOST_SHOWN)
 
 
 KIND = Kind(
