@@ -1,9 +1,9 @@
 """A search that a reader recorded as the evidence for a statement. It must go on giving the same result."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from os.path import commonprefix
 
 from haive_lint.formats.evidence.entries import Search
 from haive_lint.model.problem import Skip
@@ -71,12 +71,12 @@ def _how_it_differs(search: Search, before: Found | None, now: Found) -> str:
     holders = (path for found in (now, before or {}) for path, texts in found.items() if {*texts} & {*lost, *gained})
     where = first_few(sorted(set(holders)), _MOST_SHOWN)
     if not search.pattern:
-        folder = commonprefix([*lost, *gained]).rpartition("/")[0]
+        folder = posixpath.commonpath(list(map(posixpath.dirname, (*lost, *gained))) or [""])
         where = f"{folder}/" if folder else "the root"
         lost, gained = ({path.removeprefix(where) for path in paths} for paths in (lost, gained))
     if lost and gained:
         # Long matches may differ only near their ends.
-        start = max(len(commonprefix([*lost, *gained])) - _LONGEST_SHOWN // 2, 0)
+        start = max(len(posixpath.commonprefix([*lost, *gained])) - _LONGEST_SHOWN // 2, 0)
         return f"{where} had {_shown(lost, start)}, and now has {_shown(gained, start)}"
     counts = "" if search.count is None else f", so there are {new.total()} and not {old.total()}"
     return f"{where} no longer has {_shown(lost)}{counts}" if lost else f"{where} now has {_shown(gained)}{counts}"
