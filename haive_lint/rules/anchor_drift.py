@@ -40,12 +40,10 @@ RULE = Rule(
     severity="warning",
     summary="An anchored symbol whose code changed after the note's body last did",
     manual="""
-        The anchor still resolves, but the note may describe code that is no longer there. Formatting, comments,
-        line ends, a rename, a move and edits elsewhere in the file are not drift.
+        The note may describe code that is no longer there. Formatting, comments, a rename and a move are not drift.
 
-        Edit the note, or run `haive-lint verify ID` if it is still true. Either can share a commit with the code
-        change, and survives a rebase or a squash. Changes to the header, ignore comments and the repairs that `--fix`
-        makes don't count as a review.
+        Edit the note's body, or run `haive-lint verify ID` if it is still true. Either can share a commit with the code
+        change.
     """,
     examples=(
         Example(

@@ -13,13 +13,10 @@ RULE = Rule(
     severity="error",
     summary="An anchored file, folder or glob that is gone, or lies outside the root",
     manual="""
-        A note whose code is gone may no longer be true, and no briefing for the new file will find it.
-        `sensor.paths` are checked too. A missing path that a tracked `.gitignore` covers is skipped.
+        A note whose code is gone may no longer be true. `sensor.paths` are checked too.
 
-        The path is followed through history and through changes that are not committed yet. The fix is safe when
-        every move on the way is beyond doubt, or when the path differs only in letter case, Unicode form or
-        backslashes. If the note names symbols, they decide where the anchor goes. A `:line` suffix or a bare file
-        name gets an unsafe fix. So does a deletion: the fix sets `status: stale` and a `stale_reason`.
+        The fix follows the path, and is safe when every move is beyond doubt. A `:line` suffix or a bare file name gets
+        an unsafe fix. So does a deletion: the fix sets `status: stale` and a `stale_reason`.
     """,
     examples=(
         Example(

@@ -14,13 +14,10 @@ RULE = Rule(
     severity="error",
     summary="An anchored symbol that is gone from the anchored paths",
     manual="""
-        Symbols are read from the syntax tree, so a longer name or a comment does not keep one alive. If a file
-        defined the name when the note was written, an import or a call does not either. `Cart.total`, `Cart#total`
-        and `cart::total` all work. A file with no grammar is searched for the whole word, and a syntax error never
-        makes a symbol count as gone.
+        Symbols are read from the syntax tree, so a longer name or a comment does not keep one alive.
 
-        The symbol is followed through renames and moves, and the fix changes path and symbol together. It is safe
-        when each step has one candidate whose code matches. For a deletion, an unsafe fix marks the note stale.
+        The fix follows renames and moves, and changes path and symbol together. It is safe when each step has one
+        candidate whose code matches. For a deletion, an unsafe fix marks the note stale.
     """,
     examples=(
         Example(

@@ -13,10 +13,9 @@ RULE = Rule(
     severity="warning",
     summary="An explicit link in prose that names nothing",
     manual="""
-        It checks `[[id]]` links between memories, also in a code span when they are shaped like an id, relative
-        Markdown links, links to the default branch at the repository's own address, Dive's `@knowns/` links, Kiro's
-        `#[[file:PATH]]` and Serena's `mem:NAME`. A placeholder such as `[text](url)` does not count. In a fenced block,
-        only an address counts, and only if it once led to a file.
+        This rule checks `[[id]]` links, relative Markdown links, links to the repository's own default branch, Dive's
+        `@knowns/`, Kiro's `#[[file:PATH]]` and Serena's `mem:NAME`. In a fenced block, only an address that once led to
+        a file counts.
 
         The fix follows a file that moved, and keeps the link's fragment.
     """,

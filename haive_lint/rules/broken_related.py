@@ -13,11 +13,9 @@ RULE = Rule(
     severity="error",
     summary="A `related_ids` entry or a graph edge that names nothing",
     manual="""
-        Briefings follow these links, and pass over a broken one in silence. A team note can't name a personal one,
-        which exists on one machine only. A note that fails its schema is still a valid target.
+        Briefings pass over a broken link in silence. A team note can't name a personal one.
 
-        The fix follows a note whose id was changed. If one id has the same slug or nearly the same spelling,
-        an unsafe fix links to it.
+        The fix follows a note whose id was changed. A link to a similar id is an unsafe fix.
     """,
     examples=(
         Example(good=_RELATED, bad={memory_path(OTHER_ID): None}),

@@ -59,18 +59,14 @@ RULE = Rule(
     severity="warning",
     summary="A path, name, command or place in a file that resolved when it was written and does not now",
     manual="""
-        An agent that is sent to a missing file, or told to run a missing script, wastes its turns or makes something
-        up. This rule checks paths and globs (in backticks, in commands, in tree drawings or bare), `@imports`, symbols,
-        keys, flags, packages, modules, environment variables, scripts, targets, subcommands, tools, MCP servers,
-        skills, headings, cited lines and the executable bit of a script that is run by its path. Where the words may
-        not claim that the thing is here now, the finding is a notice with the reason.
+        An agent that is sent to a missing file or script wastes its turns or makes something up. This rule checks
+        paths, imports, symbols, keys, packages, commands, skills, headings and cited lines, among others. A reference
+        is reported only if git's history shows that it once resolved.
 
-        Most words that look like a path are not one, so git decides: a reference is reported only if it resolved in the
-        commit that wrote it. Reflowing or moving the text does not change that commit. Rewriting the sentence to tell
-        of the past ("`a.py` was removed") makes it a notice.
+        A whole path or an import in an instruction file is an error. A sentence that may not claim that the thing is
+        here now ("`a.py` was removed") gets a notice.
 
-        A whole path or an import in an instruction file is an error. The fix follows renames. It is safe in an
-        instruction file, and unsafe in a memory's body, which may be telling history.
+        The fix follows renames. It is never safe in a memory's body, which may be telling history.
     """,
     examples=(
         Example(

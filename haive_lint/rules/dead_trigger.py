@@ -13,9 +13,8 @@ RULE = Rule(
     severity="warning",
     summary="A Dive trigger that can never suggest anything",
     manual="""
-        Dive makes a suggestion only from a trigger that has an intent, a skill and a prompt, and passes over any
-        other without a word. `skill` and `promptTemplate` are aliases; `skillToSuggest` and `suggestionPrompt`
-        are not.
+        Dive passes over a trigger that lacks an intent, a skill or a prompt. `skill` and `promptTemplate` are aliases;
+        `skillToSuggest` and `suggestionPrompt` are not.
 
         The fix renames a misspelt key. It is safe if only letter case or punctuation differ.
     """,

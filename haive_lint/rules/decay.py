@@ -22,11 +22,14 @@ RULE = Rule(
     severity="warning",
     summary="A note that nobody has read or verified for more than 90 days",
     manual="""
-        Age alone proves nothing, so this is a queue and not a gate: text output folds it into one line unless you
-        select the rule, `haive-lint report` ranks it, and no commit or pull request is blamed for it.
+        Age alone proves nothing, so no change is blamed for it. Text output folds these findings into one line unless
+        you select the rule.
 
-        The age counts from the latest of `created_at`, `verified_at`, `last_read_at` and the last read in hAIve's
-        usage file. That file is git-ignored, so CI counts no reads. Set the days with `decay-days`.
+        The age counts from the latest of `created_at`, `verified_at`, `last_read_at` and the last read in hAIve's usage
+        file. That file is git-ignored, so CI counts no reads. Set the days with `decay-days`.
+
+        If `haive-lint review` has read every passage, that counts too, and the note does not age while its recorded
+        evidence holds.
     """,
     examples=(Example(good=memory(), bad={}, now="2026-07-01"),),
     check=check,

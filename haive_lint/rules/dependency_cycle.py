@@ -26,12 +26,8 @@ RULE = Rule(
     severity="error",
     summary="A loop of `depends_on`, `contains` or `extends` edges",
     manual="""
-        Nothing can depend on, contain or extend itself, and an agent that plans by following these edges finds no
-        place to start. AIDE does not look for loops. Each type is a graph of its own: a feature that contains a
-        screen which depends on it is fine. Loops of other types, such as `uses`, are normal.
-
-        Each loop is reported once, as a path. Where many loops are tangled together the first ten are shown, and
-        mending those shows the next.
+        An agent that plans by following these edges finds no place to start. Each type is checked on its own, so a
+        feature may contain a screen that depends on it. Where many loops are tangled together, the first ten are shown.
     """,
     examples=(
         Example(

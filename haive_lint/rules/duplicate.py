@@ -123,12 +123,11 @@ RULE = Rule(
     severity="warning",
     summary="Two notes that say nearly the same",
     manual="""
-        Both take room in an agent's context, and when one is corrected the other goes on being wrong. Two notes are
-        duplicates when they share 70% of their pairs of neighbouring words; in Chinese, Japanese and Thai, of
-        neighbouring characters. The finding is on the later or the personal one.
+        When one is corrected, the other goes on being wrong. Two notes of one store are duplicates when they share 70%
+        of their pairs of neighbouring words, or of characters in Chinese, Japanese and Thai.
 
-        Notes are compared within one store. Instruction files are compared only if one tool loads both for the same
-        folder, so a `CLAUDE.md` may repeat `AGENTS.md`.
+        Instruction files are compared only if one tool loads both for the same folder, so a `CLAUDE.md` may repeat
+        `AGENTS.md`.
     """,
     examples=(Example(good=memory(body=_ADVICE), bad=memory(body=f"{_ADVICE} Ever.", memory_id=OTHER_ID)),),
     check=check,

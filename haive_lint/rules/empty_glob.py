@@ -27,12 +27,11 @@ RULE = Rule(
     severity="warning",
     summary="A `globs:` or `paths:` header that matches no file, so the rule file never loads",
     manual="""
-        Cursor, Claude Code, Copilot, Windsurf, Cline and Kiro load a rule file when the agent works on a file that its
-        header matches. If none can, the rule is silently never used.
+        A tool loads such a rule only when the agent works on a file that its header matches. While another glob in the
+        header still matches, an empty one is reported only if it matched when it was written.
 
-        While another glob in the header still matches, an empty one is reported only if it matched when it was
-        written: `*.ts, *.tsx` is fine in a project with no `.tsx` file yet. The fix follows a folder that moved.
-        In Cursor, `*.ts` matches only in the top folder, and the fix writes `**/*.ts`.
+        The fix follows a folder that moved. In Cursor, `*.ts` matches only in the top folder, and the fix writes
+        `**/*.ts`.
     """,
     examples=(
         Example(

@@ -33,11 +33,10 @@ RULE = Rule(
     severity="warning",
     summary="A note that is past its expiry date, or a pending entry past its 7 days",
     manual="""
-        `expires_when` may be a date or a condition in words; only a date is checked, and it lasts to the end of its
-        day in UTC. No commit or pull request is blamed for the calendar.
+        `expires_when` is checked only if it is a date, which lasts to the end of its day in UTC. No change is blamed
+        for the calendar.
 
-        A pending entry of role memory lasts for 7 whole days after `created`, and expires on day 8. The fix marks
-        it `✗`, as the owner would.
+        A pending entry of role memory expires on day 8 after `created`, and a safe fix marks it `✗`.
     """,
     examples=(
         Example(good=memory("expires_when: '2026-03-31'"), bad={}, now="2026-04-01"),

@@ -21,8 +21,7 @@ RULE = Rule(
     severity="warning",
     summary="An id whose date is more than a day from `created_at`",
     manual="""
-        It usually means that a header was copied from another memory, and then the note's age is wrong too. One
-        day is allowed, for an id written in local time. There is no fix, as either date may be the true one.
+        The header was probably copied from another memory, so the note's age may be wrong too.
     """,
     examples=(Example(good=memory(), bad={memory_path(): memory_text().replace("at: 2026-03", "at: 2026-01")}),),
     check=check,

@@ -32,8 +32,7 @@ RULE = Rule(
     severity="error",
     summary="Two notes with one id",
     manual="""
-        A link, a lookup or an update by that id reaches only one of them, and not always the same one. The finding
-        is on the copy: the note whose file is not named for the id, the personal one, or the later one.
+        A link, a lookup or an update by that id reaches only one of them. The finding is on the copy.
     """,
     examples=(Example(good=memory(), bad={memory_path(OTHER_ID): memory_text(body="Totals are net of tax.")}),),
     check=check,

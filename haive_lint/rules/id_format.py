@@ -47,11 +47,10 @@ RULE = Rule(
     severity="error",
     summary="An id that is not `YYYY-MM-DD-<type>-<slug>`, or that names another type than the note's",
     manual="""
-        People and agents read a memory's date and type from its id, in links and in file listings. The slug is
-        lower-case letters and digits, joined by hyphens; hAIve leaves it empty for a title with neither.
+        The slug is lower-case letters and digits, joined by hyphens, and may be empty.
 
-        The fix renames the id, the file and every link to it together. It is unsafe, because the id may also
-        stand where no linter looks, such as a commit message or a ticket.
+        The fix renames the id, the file and every link to it. It is unsafe, because the id may also stand elsewhere,
+        such as in a ticket.
     """,
     examples=(
         Example(

@@ -63,12 +63,11 @@ RULE = Rule(
     severity="warning",
     summary="A file name or folder that disagrees with the note's id, scope or module",
     manual="""
-        hAIve reads a memory from anywhere below `.ai/memories`, but writes it to `<scope>/<id>.md`, or to
-        `module/<module>/<id>.md`. A misplaced file can end up there twice. In Dive and role memory, the rule
-        finds a file that the owner never lists, or copies over another.
+        hAIve writes a memory to `<scope>/<id>.md` or `module/<module>/<id>.md`, so a misplaced one can end up stored
+        twice. In Dive and role memory, the rule finds a file that the owner never lists, or copies over another.
 
-        The fix moves the file and the links to it. It is unsafe, since the header may be what is wrong, and it
-        never moves a note out of `personal/`.
+        The fix moves the file and the links to it. It is unsafe, since the header may be what is wrong, and it never
+        moves a note out of `personal/`.
     """,
     examples=(
         Example(

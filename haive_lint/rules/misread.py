@@ -19,11 +19,10 @@ RULE = Rule(
     severity="error",
     summary="Something that the owning tool accepts, but loses or turns into something else",
     manual="""
-        The file loads, so nothing looks wrong, but the agent is told something other than what was written. Each
-        finding says what the owner would do. In a hAIve memory that is a date it can't read, a day that is not
-        in the calendar, a value cut short by ` #`, curly quotes or a non-breaking space taken as part of a value,
-        or a `<private>` block that it would fail to withhold. It is a warning for a live memory that hAIve leaves
-        out, as it does a symlink or one whose body says "resolved in" or "obsolete".
+        The file loads, but the agent is told something other than what was written. Each finding says what the owner
+        would do. In hAIve, that may be a date that it can't read, a value cut short by ` #`, or a `<private>` block
+        that it would fail to withhold. A live memory that hAIve leaves out, such as a symlink or one whose body says
+        "resolved in" or "obsolete", gets a warning.
 
         The fix is safe where only one meaning is possible.
     """,

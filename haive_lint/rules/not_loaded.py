@@ -185,16 +185,11 @@ RULE = Rule(
     severity="warning",
     summary="A file, or a part of one, that its tool will skip or cut without a word",
     manual="""
-        Agents' tools pass over what they can't use, and seldom say so. This rule finds a header that its tool
-        rejects, a required field that is missing, a name that breaks the rules, a symlink or an import that leads
-        nowhere, a file with the wrong ending or in the wrong folder, and text past a hard limit, such as the 32 KiB
-        that Codex reads of all the `AGENTS.md` files down to a folder.
+        This rule finds a rejected header, a missing field, a bad name, a symlink or an import that leads nowhere, a
+        misplaced file, and text past a tool's limit. Each finding names the tool, and is a notice where only that
+        tool's manual says what happens.
 
-        Each finding names the tool. It is a warning where the tool's code, its changelog or a run of it shows what
-        happens, and a notice where only its manual says so. A file that another of the agents' files names is read
-        on purpose, wherever it lies.
-
-        The fix quotes a value, adds a name, renames a key, moves a header to the top or moves the file.
+        The fix quotes a value, adds a name, renames a key, or moves the header or the file.
     """,
     examples=(
         Example(

@@ -39,10 +39,8 @@ RULE = Rule(
     severity="notice",
     summary="A graph node with no edge",
     manual="""
-        An agent that walks the graph never reaches it. Often it is left over from a feature that was removed.
-
-        Decisions and conversations are passed over, since AIDE writes them with no edge. An entry in a test's
-        `coverage` counts as an edge.
+        An agent that walks the graph never reaches it. Decisions and conversations need no edge, and an entry in a
+        test's `coverage` counts as one.
     """,
     examples=(Example(good=graph("cart tax", "cart uses tax"), bad=graph("cart tax refunds", "cart uses tax")),),
     check=check,

@@ -19,8 +19,8 @@ RULE = Rule(
     severity="error",
     summary="A personal memory that git tracks",
     manual="""
-        A personal memory is one in `personal/`, or with `scope: personal`. It is meant for one machine, and once
-        pushed it is in everyone's history and everyone's briefings. There is no fix, because a fix never stages.
+        A memory in `personal/`, or with `scope: personal`, is meant for one machine. Once pushed, it is in everyone's
+        history.
     """,
     examples=(
         Example(

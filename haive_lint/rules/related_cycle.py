@@ -23,8 +23,8 @@ RULE = Rule(
     severity="warning",
     summary="A loop in `related_ids`",
     manual="""
-        In a loop, each note sends the reader on to the next, and none is the source. Notes that name each other are
-        a see-also and not a loop, so a loop needs at least one link that is not returned. Each is reported once.
+        Each note sends the reader on to the next, and none is the source. Notes that name each other are not a loop: at
+        least one link must be unreturned.
     """,
     examples=(
         Example(

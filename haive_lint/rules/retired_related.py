@@ -21,8 +21,7 @@ RULE = Rule(
     severity="notice",
     summary="A live note that relates to a deprecated or rejected one",
     manual="""
-        The link leads to a note that no briefing shows, and the live note may lean on what was retired. If it points
-        back on purpose, at what it replaced, suppress the finding for that id.
+        No briefing shows the retired note. If the link points back on purpose, suppress the finding for that id.
     """,
     examples=(
         Example(

@@ -27,14 +27,13 @@ RULE = Rule(
     severity="error",
     summary="A value that the owning tool rejects, or that breaks the team's own schema",
     manual="""
-        One value of the wrong type is enough for the owning tool to drop the whole file. The rule knows each
-        format's schema, which `haive-lint schema FORMAT` prints, and how its YAML parser types a bare value: to
-        hAIve, `commit: 1234567` is a number and a bare date in `verified_at` is not a string.
+        One value of the wrong type can make the owning tool drop the whole file. `haive-lint schema FORMAT` prints each
+        format's schema.
 
-        A team adds demands of its own on hAIve headers with `schema = "FILE"` in the config, a JSON Schema. Dates
-        reach it as strings, and a `$ref` must stay within the file.
+        To demand more of hAIve headers, name a JSON Schema with `schema = "FILE"` in the config. Dates reach it as
+        strings, and a `$ref` must stay within the file.
 
-        Quoting a value, mending its letter case, or making a list of a lone word are safe fixes.
+        Quoting a value, mending its letter case and making a list of a lone word are safe fixes.
     """,
     examples=(
         Example(good=memory("tags: [tax]"), bad=memory("tags: tax"), fixed=memory("tags: [tax]")),

@@ -103,12 +103,9 @@ RULE = Rule(
     severity="warning",
     summary="An instruction file that was kept the same as another, which has changed without it",
     manual="""
-        Many projects keep one text in `AGENTS.md` and `CLAUDE.md`, or one skill in several tools' folders. When only
-        one copy is edited, the agents that read the other go on following the old text.
-
-        Two files for the same folder count as copies if they were the same for three commits, or were edited together.
-        The finding is on the one that was left behind, and any edit of that file ends it. A file that only points to
-        another note is not compared.
+        Agents that read the copy go on following the old text. Two files for the same folder count as copies if they
+        were the same for three commits, or were edited together. Any edit of the one that was left behind ends the
+        finding. A file that only points to another note is not compared.
 
         The fix copies the newer text. It is unsafe, since the change may be meant for one tool only.
     """,

@@ -10,9 +10,8 @@ RULE = Rule(
     severity="warning",
     summary="A version, a count or the value of a constant or a setting that agreed with its source and no longer does",
     manual="""
-        An agent takes "Go 1.24", "15 agents" or "`MAX_RETRIES` (3)" for the truth. Such a statement is reported if it
-        equalled a manifest, a folder's entries, a definition or a key of a file in the commit that wrote it, and that
-        source now says something else. A number that never agreed with anything is left alone.
+        A statement such as "Go 1.24", "15 agents" or "`MAX_RETRIES` (3)" is reported only if it agreed with its source
+        in the commit that wrote it.
 
         The fix writes the new value. It is unsafe, since the sentence may mean the old one.
     """,

@@ -12,13 +12,11 @@ RULE = Rule(
     severity="warning",
     summary="A list, a table or a tree that named all of a set and now lacks a member",
     manual="""
-        An agent that reads a whole list does not look for what it leaves out. The set may be a folder's entries, and so
-        a workspace's packages, or the members of an enum or another type, or what a file exports.
+        The set may be a folder's entries, a type's members or a file's exports. A list is reported only if it was
+        whole, but for one member in nine, in the commit that gave it its present members. One that says it is a sample
+        ("etc.") is left alone. Tests, hidden files and files such as `index.ts` are not members.
 
-        A list is reported only if it was whole, but for one member in nine, in the commit that gave it its present
-        members. One that was always a sample, or says that it is ("etc.", "key files"), is left alone. Tests, hidden
-        files and files such as `index.ts` are no members. A list in running text that lacks one member has an unsafe
-        fix.
+        A list in running text that lacks one member has an unsafe fix.
     """,
     examples=(
         Example(

@@ -27,8 +27,8 @@ RULE = Rule(
     severity="notice",
     summary="A note that is marked `stale`",
     manual="""
-        A stale note waits for someone to decide on it. This notice takes the place of the anchor rules, and says
-        whether the anchors resolve again, as they do after a revert. `haive-lint verify ID` then makes it valid again.
+        This notice takes the place of the anchor rules, and says whether the anchors resolve again. If they do,
+        `haive-lint verify ID` makes the note valid.
     """,
     examples=(Example(good={"src/tax.py": "RATE = 0.2\n", **memory(_ANCHOR)}, bad=memory(_ANCHOR, status="stale")),),
     check=check,

@@ -39,12 +39,11 @@ RULE = Rule(
     severity="error",
     summary="A file that can't be read",
     manual="""
-        The tools that own these files drop an unreadable one without a word, so agents never see it. This rule
-        reports a wrong encoding, a missing or misplaced header, bad YAML or JSON, a key that stands twice,
-        merge conflict markers, and a file past one of the limits. A code fence that is never closed is a warning.
+        Tools drop an unreadable file without a word. This rule reports a wrong encoding, a missing or misplaced header,
+        bad YAML or JSON, a repeated key, conflict markers, and a file past a limit. An unclosed code fence is a
+        warning.
 
-        The fix is safe where the intent is plain, such as a blank line above the header or a glob without quotes.
-        Reading a file as Windows-1252 is a guess, so that fix is unsafe.
+        The fix is safe where the intent is plain. Reading a file as Windows-1252 is a guess, so that fix is unsafe.
     """,
     examples=(
         Example(good=memory(), bad=memory("tags:\n  - *.ts"), fixed=memory("tags:\n  - '*.ts'")),

@@ -11,11 +11,8 @@ RULE = Rule(
     severity="warning",
     summary="A task marked done with criteria still open",
     manual="""
-        An agent that reads "done" builds on work that is not there. The rule reads `tasks/*.md` beside Dive's
-        `PROJECT.memory.md`. The status may be in the header, on a `Status:` line or under a `Status` heading. The
-        criteria are the `- [ ]` and `1. [ ]` boxes under a heading that names them, or else all the boxes.
-
-        There is no fix: only you know whether the box or the status is wrong.
+        An agent that reads "done" builds on work that is not there. The rule reads the checkboxes in `tasks/*.md`
+        beside Dive's `PROJECT.memory.md`.
     """,
     examples=(
         Example(

@@ -10,10 +10,10 @@ RULE = Rule(
     severity="warning",
     summary="A learning whose use count belongs under another heading",
     manual="""
-        In role memory the count decides the tier: 3 or more is High Priority, 1 or 2 is Normal, and 0 is New. A
-        line that was moved by hand goes back at the next write, so change the count to change the priority.
+        In role memory the count decides the tier: 3 or more is High Priority, 1 or 2 is Normal, and 0 is New. To change
+        the priority, change the count.
 
-        The fix moves the line to where the owner would put it, and adds the heading if there is none.
+        A safe fix moves the line to where the owner would put it.
     """,
     examples=(
         Example(

@@ -36,11 +36,8 @@ RULE = Rule(
     severity="warning",
     summary="An always-loaded file over its token budget",
     manual="""
-        A file that is loaded into every session takes context from every task, and the longer it is, the more of it
-        an agent overlooks. A token is counted as four characters. The budget is `token-budget`, for each file
-        together with what it imports.
-
-        Nested instruction files, skills and rules that load by glob are not always loaded, and have no budget.
+        Such a file takes context from every task. `token-budget` limits each file together with its imports, at four
+        characters a token. Nested instruction files, skills and rules that load by glob have no budget.
     """,
     examples=(Example(good={"AGENTS.md": "Be brief.\n"}, bad={"AGENTS.md": "Be brief.\n" * 4001}),),
     check=check,

@@ -25,8 +25,8 @@ RULE = Rule(
     severity="notice",
     summary="A validated decision, gotcha or architecture note that can never go stale",
     manual="""
-        Agents trust a validated note. With no anchor and no expiry date, no change to the code will ever put it in
-        doubt. Anchor it to the files that it is about.
+        With no anchor and no expiry date, nothing will ever put the note in doubt. Anchor it to the files that it is
+        about.
     """,
     examples=(
         Example(

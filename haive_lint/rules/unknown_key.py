@@ -7,9 +7,8 @@ RULE = Rule(
     severity="warning",
     summary="A key that the owning tool ignores, and strips at its next write",
     manual="""
-        A misspelt key does nothing today and is gone tomorrow. The finding names the nearest real key.
-
-        Renaming is a safe fix if only letter case or punctuation differ, as in `relatedIds`, and else unsafe.
+        The finding names the nearest real key. Renaming is a safe fix if only letter case or punctuation differ, as in
+        `relatedIds`.
     """,
     examples=(Example(good=memory(), bad=memory("tag: [tax]"), fixed=memory("tags: [tax]")),),
     applies=is_readable,

@@ -8,12 +8,11 @@ RULE = Rule(
     severity="warning",
     summary="A path, script or name that never resolved, but has a near twin or is added by the change being checked",
     manual="""
-        Agents write these files too, and make paths up. Most words that look like a path are not one, so a path counts
-        only if it starts with a folder of this repository, in a sentence that says the thing is there.
+        Agents make paths up. A path counts only if it starts with a folder of this repository, in a sentence that says
+        the thing is there.
 
         A near twin differs in letter case, in its ending or by one folder; for a script or a function, in punctuation.
-        Without a twin, a path or a script is reported only by the commit or the pull request that adds it. The fix
-        writes the twin, and is safe only for letter case in a path.
+        The fix writes the twin, and is safe only for letter case in a path.
     """,
     examples=(
         Example(

@@ -40,10 +40,10 @@ RULE = Rule(
     severity="notice",
     summary="A suppression that suppresses nothing",
     manual="""
-        It would hide the next real finding on that line. A comment that names no known rule is reported too. One for
-        a rule that did not run, could not check the file, or goes by the calendar is left alone.
+        It would hide the next real finding. A comment that names no known rule is reported too. One for a rule that did
+        not run, could not check the file, or goes by the calendar is left alone.
 
-        The fix removes the comment. It is unsafe, since another branch or another config may still need it.
+        The fix removes the comment. It is unsafe, since another branch or config may still need it.
     """,
     examples=(
         Example(
