@@ -397,6 +397,11 @@ STILL_TRUE = {
         {"compose.yaml": "port: 80\n"},
         {"compose.yaml": "port: ${PORT:-80}\n"},
     ),
+    "a lock file that is now ignored": (
+        "Run `npm install` first.",
+        {"package.json": "{}", "package-lock.json": "{}"},
+        {"package-lock.json": None, ".gitignore": "package-lock.json\n", "bun.lock": "{}"},
+    ),
     "a server of the user's own": ("Ask `mcp__maps__find`.", {".mcp.json": servers(stock="a")}, {".mcp.json": None}),
     "a link to another repository, a tag or a branch": (
         "See https://example.com/acme/till/blob/main/a.py, https://example.com/acme/shop/blob/v1.0/a.py and "

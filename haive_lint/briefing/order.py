@@ -1,5 +1,6 @@
 """From the scores of passages to their order."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from haive_lint.model.note import Note
@@ -8,8 +9,12 @@ from haive_lint.references.relations.supersession import successors
 
 
 def best_first(passages: Sequence[Note], scores: Mapping[int, float], context: Context) -> list[int]:
-    """The places in `passages` that have a score. Equals keep the order of `scores`."""
-    return _successors_first(sorted(scores, key=lambda at: -scores[at]), passages, context)
+    """Return the places in `passages` that have a score. Among equals, each note has a turn before any has a second."""
+    seen, turns = Counter[tuple[str, str, float]](), {}
+    for at, score in scores.items():
+        turns[at] = seen[key := (passages[at].path, passages[at].id, score)]
+        seen[key] += 1
+    return _successors_first(sorted(scores, key=lambda at: (-scores[at], turns[at])), passages, context)
 
 
 def _successors_first(order: list[int], passages: Sequence[Note], context: Context) -> list[int]:

@@ -230,7 +230,9 @@ def _complaint(claim: Claim[Path], path: str, was_true: bool, now: Sequence[Matc
             if has_existed
             else complaint.replace("no longer exists", "does not exist") * (reference.form == "opened")
         )
-    is_meant = has_existed or not _may_be_no_link(reference, claim.note, context)
+    # A site serves its pictures from a folder of its own choosing, such as `public/`.
+    is_served = claim.note.kind == LINKED and written.startswith("/") and not path.endswith(".md")
+    is_meant = (has_existed and not is_served) or not _may_be_no_link(reference, claim.note, context)
     return f"the link leads to `{path_in(reference)}`, which does not exist" if is_meant else ""
 
 

@@ -110,6 +110,7 @@ def lookup(tool: Tool, tree: Tree) -> Iterator[Match[Role]]:
             yield proof(path, "sign") if is_meant and not is_peripheral(path) else possible(path)
         for path in (path for rival in rivals for path in _signs_of(rival, tree)):
             yield contrary(path, "rival")
+        tree.ignore_files()
         if not rivals:
             yield MISSING
         return
@@ -127,7 +128,9 @@ def describe(
 ) -> Missing | None:
     name, first = claim.query.name, min(proofs(then), key=lambda match: match.path.count("/"))
     if first.value == "sign":
-        if _rivals_of(name) and not any(_replaces(match, first.path, then) for match in now):
+        is_replaced = not _rivals_of(name) or any(_replaces(match, first.path, then) for match in now)
+        # A file that git now ignores may still be made and used.
+        if not is_replaced or context.snapshot.is_ignored(first.path):
             return None
         return Missing(f"this project no longer uses `{name}`: {first.path} is gone", (first.path,))
     return Missing(f"`{name}` is no longer {first.value} in {first.path}, or in any other manifest", (first.path,))

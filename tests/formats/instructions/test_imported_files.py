@@ -38,7 +38,7 @@ def test_instructions_about_a_changelog_are_checked(repo):
 def test_include_brings_back_a_text_file_but_no_record(repo):
     files = {"docs/rules.txt": TEXT, "docs/decisions/postgres.md": f"{TEXT}So it was.\n"}
     repo.commit({**files, ".haive-lint.toml": 'include = ["docs"]\n', "src/tax.py": CODE})
-    assert [repo.lint("verify", path).code for path in files] == [2, 2]
+    assert [repo.lint("verify", path).code for path in files] == [0, 2]
     repo.move("src/tax.py", "src/vat.py")
     run = repo.check()
     assert {each["path"] for each in run.findings} == {"docs/rules.txt"}

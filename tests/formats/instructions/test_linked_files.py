@@ -143,3 +143,10 @@ def test_a_name_may_live_on_in_a_package_that_left_the_repository(repo):
     repo.commit({"AGENTS.md": "See `docs/a.md`.\n", "docs/a.md": "Call `calcTax()` of `packages/tax/`.\n", **package})
     repo.commit(dict.fromkeys(package))
     assert [each["severity"] for each in repo.check().findings] == ["notice", "warning"]
+
+
+def test_a_picture_that_moves_to_where_its_site_serves_it_from_is_not_relinked(repo):
+    page = {"docs/a.md": "![The till](/till.svg)\n", "docs/package.json": "{}", "docs/till.svg": "<svg>A till</svg>"}
+    repo.commit({"AGENTS.md": "See `docs/a.md`.\n", **page})
+    repo.move("docs/till.svg", "docs/public/till.svg")
+    assert repo.check().findings == []

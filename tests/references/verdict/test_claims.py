@@ -161,7 +161,7 @@ def test_many_doubts_share_one_line_unless_their_rule_is_selected(repo):
     repo.commit({"AGENTS.md": "Use the server, not `src/tax.py`.\n\n" * 4, **CODE})
     repo.commit({"src/tax.py": None})
     assert "4 statements may be meant as history" in repo.lint("check").out
-    assert repo.lint("check", "--select", "dead-reference").out.count("the sentence rules it out") == 4
+    assert repo.lint("check", "--select", "dead-reference").out.count("--> AGENTS.md") == 4
 
 
 def test_a_move_is_followed_though_the_sentence_is_squashed_in_long_after_it(repo):
