@@ -52,6 +52,10 @@ START = {
     "src/mail/receipt.py": RECEIPT,
     "src/web/app.py": "ROUTES = ['/invoices']\n",
 }
+EVIDENCE = {
+    "rounds once, on the invoice total": {"paths": "src/billing/tax.py", "pattern": r"return \w+\(\w+"},
+    "sends at once": {"paths": "src/mail/receipt.py", "pattern": r"\w+\.\w+\(order"},
+}
 QUEUE_RECEIPTS = {"src/mail/receipt.py": RECEIPT.replace("smtp.send", "outbox.enqueue")}
 RENAME_TARGET = {"Makefile": "dist:\n\tpython -m build\n"}
 PULL_REQUEST = {
@@ -83,12 +87,27 @@ def commit(project: Path, day: str, subject: str, files: dict[str, str | None]) 
     return run(project, *git, "rev-parse", "HEAD").strip()
 
 
+def review(project: Path, answer: Path) -> None:
+    """Answer as a reader would, for the passages that `EVIDENCE` is about."""
+    command = (sys.executable, "-m", "haive_lint", "review", "--now", "2026-04-01")
+    passages = [
+        {"id": passage["id"], "statements": [{"quote": quote, "verdict": "true", "evidence": [search]}]}
+        for passage in json.loads(run(project, *command, "--format", "json"))["passages"]
+        for quote, search in EVIDENCE.items()
+        if quote in passage["text"]
+    ]
+    answer.write_text(json.dumps({"passages": passages}))
+    run(project, *command, "--answer", str(answer))
+
+
 def pages(scratch: Path) -> tuple[str, str]:
     """The HTML of the comment and of the nightly page."""
     project, event, summary = scratch / "billing", scratch / "event.json", scratch / "summary.md"
     haive_lint = (sys.executable, "-m", "haive_lint", "--now", "2026-06-15")
     run(scratch, "git", "init", "-qb", "main", project.name)
     commit(project, "2026-02-02", "Start the billing service", START)
+    review(project, scratch / "answer.json")
+    commit(project, "2026-04-01", "Review the notes", {})
     commit(project, "2026-04-20", "Queue receipts in an outbox", QUEUE_RECEIPTS)
     base = commit(project, "2026-05-11", "Rename the package target", RENAME_TARGET)
     nightly = run(project, *haive_lint, "report", "--format", "html")

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from haive_lint.engine.privacy import public_store
 from haive_lint.engine.verdict import Scope, judge
+from haive_lint.formats.evidence.entries import FILE as EVIDENCE_FILE
 from haive_lint.formats.instructions.layout import MARKDOWN, folders_above, locate
 from haive_lint.formats.instructions.linked import pointers
 from haive_lint.formats.instructions.places import PLACES
@@ -113,6 +114,8 @@ def _when(note: Note, importers: list[Note]) -> str:
         return "can't be read"
     if note.always_loaded:
         return "always"
+    if note.path == EVIDENCE_FILE:
+        return "never"
     if note.kind == LINKED:
         return "if opened"
     if note.load_globs:

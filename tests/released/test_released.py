@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from released import python_names, sample
 from released.surface import surface
-from reviewing import asked
+from reviewing import EVIDENCE, FILES, GUIDE, PAY, asked, drifts
 from support import PROJECT
 
 from haive_lint.formats.haive.samples import memory
@@ -85,6 +85,14 @@ def test_its_review_of_a_passage_still_counts(repo, release):
     assert repo.check().findings == asked(repo) == []
     assert repo.lint("verify", "jobs/AGENTS.md:3", "--now=2026-04-01").code == 0
     assert repo.read("jobs/AGENTS.md") == stored
+
+
+def test_version_1_of_the_evidence_file_still_counts_and_is_watched(repo):
+    stored = (HERE / "evidence-version-1.jsonl").read_bytes()
+    repo.commit({**FILES, "AGENTS.md": GUIDE.replace("4310", "4620"), EVIDENCE: stored})
+    assert repo.check().findings == asked(repo) == []
+    repo.write({"src/pay.py": PAY.replace("3", "5")})
+    assert drifts(repo) == ["is tried three times"]
 
 
 @releases_with("haive_lint_untagged.py")

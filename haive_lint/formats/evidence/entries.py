@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import DecodeError, Meta, Struct, json
+from msgspec.structs import replace
 
 from haive_lint.model.text import Lines, Span
 
@@ -74,4 +75,5 @@ def render_entries(entries: Iterable[Entry | Damage], newline: str = "\n") -> by
 def _entry(line: str) -> Entry:
     if (version := json.decode(line, type=_Versioned).version) != VERSION:
         raise DecodeError(f"it has the format version {version}, which needs a newer haive-lint")
-    return json.decode(line, type=Entry)
+    entry = json.decode(line, type=Entry)
+    return replace(entry, quote=" ".join(entry.quote.split()))
