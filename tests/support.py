@@ -76,7 +76,9 @@ class Repo:
         self.write(files or {})
         self.git("add", "-A")
         dates = {"GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
-        self.git("commit", "-q", "--allow-empty", "--no-verify", "-m", message, env=dates)
+        self.git(
+            "-c", "maintenance.auto=false", "commit", "-q", "--allow-empty", "--no-verify", "-m", message, env=dates
+        )
         return self.git("rev-parse", "HEAD")
 
     def lint(self, command, *arguments):

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib import import_module
 from operator import attrgetter
 from typing import Any
@@ -72,16 +73,17 @@ def load_registry(cache: Cache | None = None) -> Registry:
 
 def _installed(cache: Cache) -> list[tuple[str, str, str]]:
     """Each plugin's group, object and version. Asking takes a fifth of a clean commit's time, so it is cached."""
-
-    def ask() -> list[tuple[str, str, str]]:
-        from importlib.metadata import entry_points
-
-        entries = (entry for group in _GROUPS for entry in entry_points(group=group))
-        return sorted(
-            (each.group, f"{each.module}:{each.attr}", each.dist.version if each.dist else "") for each in entries
-        )
-
-    installed: list[tuple[str, str, str]] = cache.table("plugins", list[tuple[str, str, str]]).get(
-        packages_stamp(), ask
-    )
+    stamp, table = packages_stamp(), cache.table("plugins", list[tuple[str, str, str]])
+    installed: list[tuple[str, str, str]] = table.get(stamp, lambda: _entry_points(stamp))
     return installed
+
+
+@lru_cache(maxsize=1)
+def _entry_points(stamp: str) -> list[tuple[str, str, str]]:
+    """A process that opens many projects asks again only when the stamp of its packages changes."""
+    from importlib.metadata import entry_points
+
+    entries = (entry for group in _GROUPS for entry in entry_points(group=group))
+    return sorted(
+        (each.group, f"{each.module}:{each.attr}", each.dist.version if each.dist else "") for each in entries
+    )
