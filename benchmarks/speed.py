@@ -87,6 +87,7 @@ def files_to_edit(clone: Path) -> dict[str, str]:
 def works(clone: Path, command: list[str], label: str) -> Iterator[Work]:
     yield Work(f"{label}check --no-cache", clone, [*command, "check", "--no-cache"])
     yield Work(f"{label}check, warm", clone, [*command, "check"])
+    yield Work(f"{label}hook, adding a file", clone, [*command, "hook"], "added.py")
     for what, path in files_to_edit(clone).items():
         yield Work(f"{label}hook, editing {what}", clone, [*command, "hook"], path)
 
