@@ -81,7 +81,7 @@ def _take_answer(project: Project, arguments: argparse.Namespace) -> int:
         return _show(WorkingTree(project).hand_in(passages))
     outcome, changes = settle(passages, project, project.context())
     emit(unified_diff(changes, project.prefix))
-    print(*outcome_lines(outcome), sep="\n", file=sys.stderr)
+    print(*outcome_lines(outcome), "Nothing was written.", sep="\n", file=sys.stderr)
     return FINDINGS if outcome.refused else OK
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from haive_lint.engine.evaluation import Hit
@@ -81,7 +81,7 @@ def _lookups(section: Section, found_at_fault: set[str], context: Context) -> It
 def _is_missing(claim: Claim[Any], context: Context) -> bool:
     """A plain word that no code has is seldom a claim."""
     kind = claim.reference.kind
-    is_plain = kind == "dependency" or (kind in ("symbol", "path") and len(subwords(claim.value.text)) < 2)
+    is_plain = kind in ("dependency", "list") or (kind in ("symbol", "path") and len(subwords(claim.value.text)) < 2)
     return not is_plain and is_nowhere(claim, context)
 
 
@@ -127,6 +127,7 @@ def _defining_line(claim: Claim[Any], context: Context) -> str:
             text = context.sources.text(context.history.current_blob(path)) or ""
             lines = [(at, line) for at, line in enumerate(text.split("\n"), 1) if has_word(line, word)]
             declaring = (each for each in lines if seems_to_declare(path, each[1].encode(), word))
-            if found := next(declaring, None) or next(iter(lines), None):
+            keys = (each for each in lines if each[1].lstrip(" \t\"'").startswith(word))
+            if found := next(chain(declaring, keys, lines), None):
                 return f"{path}:{found[0]}: {shortened(found[1].strip(), _LONGEST_LINE)}"
     return ""

@@ -41,6 +41,8 @@ def respell(loss: Loss[Any], place: Place, context: Context) -> Respelling:
         if not new.startswith(start):
             # The drawing has to change shape, which is no one edit.
             return Respelling(new)
+    elif start and not new.startswith(start) and _was_from_the_root(loss):
+        start = ""
     spelling = respelt(loss.value.text, new, _left_out(loss, new, context) if start is None else start)
     if "/" not in spelling and "/" in written.rstrip("/") and start is not None and _may_be_run(loss, new, context):
         spelling = f"./{spelling}"
@@ -60,6 +62,15 @@ def _by_the_same_way(loss: Loss[Any], new: str, context: Context) -> str:
         if written.startswith(f"{link}/") and new.startswith(folder := f"{context.snapshot.resolve(link)}/"):
             return f"{link}/{new.removeprefix(folder)}"
     return new
+
+
+def _was_from_the_root(loss: Loss[Any]) -> bool:
+    """A note may have moved into a folder since, without the code that its prose names."""
+    return (
+        not loss.reference.declared
+        and loss.reference.form != "import"
+        and joined("", loss.value.text) == loss.missing.paths[0]
+    )
 
 
 def _left_out(loss: Loss[Any], new: str, context: Context) -> str:

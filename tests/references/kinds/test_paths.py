@@ -300,3 +300,14 @@ def test_a_path_saved_with_decomposed_accents_means_the_composed_file(repo):
     assert repo.check().findings == []
     repo.git("rm", "-q", "src/caf\u00e9.py")
     assert repo.check().rules == repo.check("--staged").rules == ["dead-reference"]
+
+
+def test_a_path_from_the_root_stays_one_though_its_note_has_moved_into_a_folder(repo):
+    said = "Tax is in `{0}/tax.py`. Test all of `{0}/**`.\n"
+    repo.commit({"AGENTS.md": said.format("libs/money"), "libs/money/tax.py": CODE})
+    repo.move("AGENTS.md", ".agents/AGENTS.md")
+    (repo.root / "AGENTS.md").symlink_to(".agents/AGENTS.md")
+    repo.commit()
+    repo.move("libs/money", "libs/sums")
+    repo.check("--fix")
+    assert repo.read("AGENTS.md") == said.format("libs/sums")
