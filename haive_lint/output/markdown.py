@@ -17,6 +17,7 @@ SUMMARY_BYTES = 1_000_000
 
 _LONGEST_TEXT = 400
 _MOST_REMARKS = 10
+_PLACES_IN_SIGHT = 5
 _ROOM_FOR_LAST_LINE = 200
 
 
@@ -81,9 +82,13 @@ def _row(item: Item, prefix: str, files_url: str, bytes_for_places: int) -> str:
         return f"{link} ({'; '.join(map(brief_prose, place.details))})" if place.details else link
 
     first, *others = (f"{where(place)}<br>" for place in item.places)
+    places = [first, *_fitted(others, bytes_for_places, lambda left: f"and {left:,} more")]
+    if len(item.places) > 2 * _PLACES_IN_SIGHT:
+        places.insert(_PLACES_IN_SIGHT, f"<details><summary>{len(item.places) - _PLACES_IN_SIGHT:,} more</summary>")
+        places.append("</details>")
     cells = (
         "<br>".join((item.severity, *map(markdown_code, item.rules))),
-        (first + "".join(_fitted(others, bytes_for_places, lambda left: f"and {left:,} more"))).removesuffix("<br>"),
+        "".join(places).removesuffix("<br>"),
         "<br>".join(map(brief_prose, (item.message, *item.advice))),
     )
     return f"| {' | '.join(map(markdown_cell, cells))} |\n"

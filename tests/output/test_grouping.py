@@ -107,3 +107,12 @@ def test_a_cause_with_very_many_places_does_not_crowd_out_the_next(repo):
     assert fits(text) and len(table.encode()) <= 10_000
     assert f"and {len(result.findings) - len(re.findall(r'AGENTS.md:[0-9]', text))} more" in text
     assert "fee/a.py" in text and "fee/a.py" in table and re.search(r"<br>and \d+ more", table)
+
+
+def test_a_table_folds_all_but_the_first_of_many_places(repo):
+    repo.commit(
+        {"AGENTS.md": "".join(f"Step {number} is in `src/a.py`.\n\n" for number in range(12)), "src/a.py": "a\n"}
+    )
+    repo.commit({"src/a.py": None})
+    shown, folded = repo.lint("check", "--format", "markdown").out.split("<details><summary>7 more</summary>")
+    assert (shown.count("AGENTS.md:"), folded.count("AGENTS.md:")) == (5, 7)
