@@ -5,7 +5,7 @@ from types import GenericAlias
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from haive_lint.repo.git import OBJECTS_AT_ONCE
-from haive_lint.repo.snapshot import Snapshot, blob_id
+from haive_lint.repo.snapshot import Snapshot, blob_id, read_if_same
 
 if TYPE_CHECKING:
     from haive_lint.repo.cache import Cache
@@ -46,10 +46,15 @@ class Blobs:
             self._fingerprints[blob] = blob_id(self.read(blob) or b"")
         return self._fingerprints.get(blob, blob)
 
-    def read(self, blob: str) -> bytes | None:
-        """Return a blob's content, cut just past `LARGEST_READ`, or None if this clone has no such blob."""
+    def read(self, blob: str, path: str = "") -> bytes | None:
+        """Return a blob's content, cut just past `LARGEST_READ`, or None if this clone has no such blob.
+
+        `path` is a file that may have those very bytes, which is faster to read than git.
+        """
         if blob not in self._contents:
-            if (content := next(self.read_all([blob]))) is None:
+            is_current = self.snapshot.files.get(path) == blob
+            on_disk = read_if_same(self.snapshot.root, path, blob, LARGEST_READ) if is_current else None
+            if (content := on_disk or next(self.read_all([blob]))) is None:
                 return None
             if self._content_bytes > _REMEMBERED_BYTES:
                 self._contents, self._content_bytes = {}, 0
@@ -102,14 +107,14 @@ class Blobs:
 
     def _derived(self, derive: Callable[..., T], path: str, blob: str, arguments: tuple[object, ...]) -> T | None:
         def compute() -> T | None:
-            return None if (content := self.read(blob)) is None else derive(path, content, *arguments)
+            return None if (content := self.read(blob, path)) is None else derive(path, content, *arguments)
 
         if self._cache is None:
             return compute()
         table = self._cache.table(f"fact-{derive.__name__}", derive.__annotations__["return"])
         key = f"{self.fingerprint(blob)} {path} {arguments}"
         # What this clone lacks today it may hold tomorrow, so that answer is not kept.
-        return table.get(key, compute) if key in table or self.read(blob) is not None else None
+        return table.get(key, compute) if key in table or self.read(blob, path) is not None else None
 
     def _unstored(self, blob: str, limit: int) -> bytes | None:
         if not blob.startswith(_UNSTORED):

@@ -23,6 +23,8 @@ MOST_PAGES = 40
 MOST_PAGES_OF_A_FOLDER = 15
 """The same for a folder that is read by convention, or whose own instructions list its pages. It is a manual."""
 
+_LONGEST_PAGE = 100_000
+_TOO_LONG = f"it has over {_LONGEST_PAGE:,} characters, so an agent would only search it; `include` has it checked"
 _SENDERS = ("instructions", "import", "rule", "skill", "command", "subagent")
 
 
@@ -45,12 +47,14 @@ def with_linked_files(
         if (document := read(path)) is None:
             continue
         note = document.notes[0]
-        if note.readable or pointer.sender not in documents:
+        is_too_long = len(note.body) > _LONGEST_PAGE
+        if (note.readable and not is_too_long) or pointer.sender not in documents:
             note = replace(note, kind=LINKED, base=pointer.base, always_loaded=False, load_globs=(), imports=())
             documents[path] = replace(document, notes=(note,))
         else:
             sender = documents[pointer.sender].notes[0]
-            unchecked = {**sender.extra.get("unchecked", {}), path: note.faults[0].problem.message}
+            reason = _TOO_LONG if is_too_long else note.faults[0].problem.message
+            unchecked = {**sender.extra.get("unchecked", {}), path: reason}
             sender = replace(sender, extra=sender.extra | {"unchecked": unchecked})
             documents[sender.path] = replace(documents[sender.path], notes=(sender,))
     return documents

@@ -150,3 +150,9 @@ def test_a_picture_that_moves_to_where_its_site_serves_it_from_is_not_relinked(r
     repo.commit({"AGENTS.md": "See `docs/a.md`.\n", **page})
     repo.move("docs/till.svg", "docs/public/till.svg")
     assert repo.check().findings == []
+
+
+def test_a_page_that_is_too_long_to_read_whole_is_listed_as_skipped(repo):
+    page = pages("a.md")["a.md"] + "Be brief. " * 10_000
+    assert lose_the_code(repo, {"AGENTS.md": "Read `a.md`.\n", "a.md": page}).findings == []
+    assert ["100,000 characters" in each["reason"] for each in repo.check().json["skipped"]] == [True]
