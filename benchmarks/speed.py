@@ -108,6 +108,8 @@ def measure(planned: Sequence[Work], runs: int) -> Iterator[tuple[str, Timing]]:
             if timings[name] and timings[name][0].seconds > LONGEST_REPEATED:
                 continue
             if edited:
+                # The commit before had a hook too.
+                once(command, clone, {**os.environ, **AS_A_HOOK})
                 stage_edit(clone, edited)
             timings[name].append(once(command, clone, {**os.environ, **(AS_A_HOOK if edited else {})}))
             if edited:

@@ -11,7 +11,7 @@ from haive_lint.engine.findings import as_findings
 from haive_lint.engine.privacy import public_store, stays_local
 from haive_lint.engine.verdict import Scope, judge
 from haive_lint.model.finding import Finding, Result
-from haive_lint.model.note import is_current
+from haive_lint.model.note import LINKED, is_current
 from haive_lint.references.context import Context
 from haive_lint.repo.address import web_address
 from haive_lint.staleness.codeowners import CodeOwners
@@ -34,7 +34,10 @@ def build_report(project: Project, result: Result | None = None, address: str = 
     notes = [note for note in public_store(context.store).notes if not stays_local(note, context)]
     accepted = _baselined(project, context, result)
     with_drift = replace(result, findings=(*result.findings, *_drift(project, context, result)))
-    judged = list(Assessor(notes, with_drift, accepted, context, owners).entries())
+    # No tool loads a linked page, so it would only crowd the queue.
+    with_findings = {finding.path for finding in (*result.findings, *accepted) if finding.severity != "notice"}
+    assessed = [note for note in notes if note.kind != LINKED or note.path in with_findings]
+    judged = list(Assessor(assessed, with_drift, accepted, context, owners).entries())
     entries = tuple(entry for entry, _ in judged)
     gaps = find_gaps(context, notes, owners)
     always_loaded, passages = coverage_of((*result.findings, *accepted), context)
@@ -70,7 +73,10 @@ def _baselined(project: Project, context: Context, result: Result) -> list[Findi
 def _drift(project: Project, context: Context, result: Result) -> list[Finding]:
     """The passages whose code has changed. They pass through the engine, so the config and ignore comments apply."""
     chosen = [project.registry.rule(each.name) for each in result.rules if each.name == PASSAGE_DRIFT]
-    rules = [replace(rule, check=drift_problems, applies=is_current) for rule in chosen]
+    rules = [
+        replace(rule, check=drift_problems, applies=lambda note: is_current(note) and note.kind != LINKED)
+        for rule in chosen
+    ]
     return as_findings(judge(project, context, Scope(rules=rules, use_baseline=False)).hits, context)
 
 

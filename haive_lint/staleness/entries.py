@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from haive_lint.engine.evaluation import is_switched_off
 from haive_lint.engine.privacy import publishable_by_note
 from haive_lint.model.finding import Finding, Result
-from haive_lint.model.note import Note, Passage, is_current
+from haive_lint.model.note import LINKED, Note, Passage, is_current
 from haive_lint.model.text import Lines
 from haive_lint.model.wording import counted
 from haive_lint.references.context import Context
@@ -117,7 +117,7 @@ class Assessor:
 
     def _by_its_passages(self, note: Note, entry: Entry, signs: Sequence[Finding]) -> Assessed:
         context = self._context
-        ages = self._counts_age and not is_switched_off(DECAY, note.path, context)
+        ages = self._counts_age and note.kind != LINKED and not is_switched_off(DECAY, note.path, context)
         dated = dated_passages(note, signs, bool(entry.findings), ages, context) if context.history.available else []
         if not context.history.available or not all(each.is_certain for each in dated):
             entry = _undated(entry)

@@ -156,3 +156,11 @@ def test_a_page_that_is_too_long_to_read_whole_is_listed_as_skipped(repo):
     page = pages("a.md")["a.md"] + "Be brief. " * 10_000
     assert lose_the_code(repo, {"AGENTS.md": "Read `a.md`.\n", "a.md": page}).findings == []
     assert ["100,000 characters" in each["reason"] for each in repo.check().json["skipped"]] == [True]
+
+
+def test_a_page_is_in_the_report_only_for_its_findings(repo):
+    repo.commit({"AGENTS.md": "Read `a.md` and `b.md`.\n", **pages("a.md"), "b.md": "Be brief.\n", "src/tax.py": CODE})
+    repo.commit({"src/tax.py": None})
+    report = repo.lint("report", "--format", "json", "--now", "2027-01-01").json
+    assert {each["path"]: each["state"] for each in report["notes"]} == {"AGENTS.md": "due", "a.md": "broken"}
+    assert [each["path"] for each in report["queue"]] == ["AGENTS.md"]
