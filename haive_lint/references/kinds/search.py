@@ -69,17 +69,18 @@ def _how_it_differs(search: Search, before: Found | None, now: Found) -> str:
     old, new = (Counter(texts_in(each)) for each in (before or {}, now))
     lost, gained = ({*(a - b)} if search.count is not None else a.keys() - b for a, b in ((old, new), (new, old)))
     holders = (path for found in (now, before or {}) for path, texts in found.items() if {*texts} & {*lost, *gained})
-    where = first_few(sorted(set(holders)), _MOST_SHOWN)
-    if not search.pattern:
-        folder = posixpath.commonpath(list(map(posixpath.dirname, (*lost, *gained))) or [""])
-        where = f"{folder}/" if folder else "the root"
-        lost, gained = ({path.removeprefix(where) for path in paths} for paths in (lost, gained))
+    where = first_few(sorted(set(holders)), _MOST_SHOWN) if search.pattern else "the repository"
+    # Long matches, and long paths, may differ only near their ends.
+    shared = posixpath.commonprefix([*lost, *gained])
+    start = max(len(shared) - _LONGEST_SHOWN // 2, 0) if len({*lost, *gained}) > 1 or not search.pattern else 0
     if lost and gained:
-        # Long matches may differ only near their ends.
-        start = max(len(posixpath.commonprefix([*lost, *gained])) - _LONGEST_SHOWN // 2, 0)
         return f"{where} had {_shown(lost, start)}, and now has {_shown(gained, start)}"
     counts = "" if search.count is None else f", so there are {new.total()} and not {old.total()}"
-    return f"{where} no longer has {_shown(lost)}{counts}" if lost else f"{where} now has {_shown(gained)}{counts}"
+    return (
+        f"{where} no longer has {_shown(lost, start)}{counts}"
+        if lost
+        else f"{where} now has {_shown(gained, start)}{counts}"
+    )
 
 
 def _shown(texts: Iterable[str], start: int = 0) -> str:
