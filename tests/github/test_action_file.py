@@ -206,7 +206,7 @@ def test_a_night_s_review_and_a_quiet_second_night(hosted, api, act):
     inputs = {"review-with": f"{spy}; {reader(hosted.repo, [TRIED, MOVED_PORT])}"}
     run, seen = act("haive-lint-nightly.yml", event("schedule"), **inputs)
     assert run.code == 0, run.text
-    (issue,), (pull,) = api.issues, api.pulls
+    pull, issue = api.issues
     assert "src/old.py" in issue["body"] and "Now: `port 4620`" in pull["body"]
     assert "src/old.py" in (seen / "haive-lint/staleness.html").read_text()
     environments = Path(above).read_text().split("\0")

@@ -157,3 +157,11 @@ def test_a_model_s_text_stays_text(shop, night, api):
 
 def test_a_limit_that_is_no_number_is_named(step):
     assert "`review-limit` is `0`; use a number above 0" in step(NIGHT, review_limit="0").log
+
+
+def test_a_pull_request_that_changes_evidence_is_told_so_and_passes(shop, hosted, night, step, api):
+    night()
+    merge(shop, api)
+    hosted.on_branch("topic", {"src/serve.py": SERVE.replace("4620", "5000")})
+    assert step(hosted.pull_request()).code == 0
+    assert "had `port=4620`, and now has `port=5000`" in api.comments[0]["body"]

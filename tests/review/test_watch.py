@@ -1,5 +1,7 @@
 """`passage-drift`, `verify`, and how the evidence file follows the notes, the code and git."""
 
+import json
+
 import pytest
 from reviewing import (
     EVIDENCE,
@@ -214,3 +216,13 @@ def test_an_agents_config_is_evidence_whose_text_is_never_shown(repo):
     repo.write({".claude/settings.json": config % 3})
     run = hook(repo)
     assert "passage-drift" in run.out and "hunter" not in run.text + repo.lint("review").out
+
+
+def test_an_agent_is_told_before_it_stops(shop):
+    def told(name):
+        event = {"hook_event_name": name, "session_id": "a", "cwd": str(shop.root)}
+        return shop.spawn("haive-lint", "agent-hook", "claude", stdin=json.dumps(event)).out
+
+    told("SessionStart")
+    shop.write(FIVE)
+    assert "now has `attempt in range(5)`" in told("Stop")
