@@ -70,6 +70,7 @@ class Tree:
         self._paths = paths
         self._store = store
         self._is_partial = is_partial
+        self._chosen: dict[Callable[[str], bool], tuple[str, ...]] = {}
         self._covered: dict[str, dict[str, str]] = {}
         self._collected: dict[tuple[object, object], dict[str | None, dict[str, Any]]] = {}
 
@@ -130,9 +131,11 @@ class Tree:
         found = filter(self._is_there, self._paths.named_like(key))
         return self._each_path(found, (NAME + key, "named_like", (), (key,)))
 
-    def files_where(self, is_wanted: Callable[[str], bool]) -> list[str]:
+    def files_where(self, is_wanted: Callable[[str], bool]) -> tuple[str, ...]:
         self.reads.add((PATHS + name_of(is_wanted), "files_where", (name_of(is_wanted),), ()))
-        return list(filter(self._files.blob, self._paths.where(is_wanted)))
+        if is_wanted not in self._chosen:
+            self._chosen[is_wanted] = tuple(filter(self._files.blob, self._paths.where(is_wanted)))
+        return self._chosen[is_wanted]
 
     def version(self, path: str) -> str:
         """Return an id of a file's content, or the empty string if there is no such file."""

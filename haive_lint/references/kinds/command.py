@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -88,10 +89,8 @@ def query(reference: Reference, note: Note, path: str) -> Command:
 
 def lookup(command: Command, tree: Tree) -> Iterator[Match[Reach]]:
     name, details = command.name, command.details
-    paths = [path for path in tree.files_where(is_runner_file) if runner_of(path) == command.runner]
-    if details.program != "deno":
-        paths = [path for path in paths if not _is_deno_config(path)]
-    near = _in_reach(command, paths, tree)
+    paths, by_folder = _files_for(command.runner, details.program == "deno", tree.files_where(is_runner_file))
+    near = _in_reach(command, paths, by_folder, tree)
     # `pnpm jest` runs a dependency's program if no script has that name. npm and `pnpm run` do not.
     runs_binaries = details.program not in ("npm", "deno") and (details.program, details.operands_before) != (
         "pnpm",
@@ -198,14 +197,24 @@ def _read(path: str, runner: str, tree: Tree) -> Manifest:
     return tree.fact(read_manifest, path, runner) or UNREADABLE
 
 
-def _in_reach(command: Command, paths: list[str], tree: Tree) -> list[str]:
+@lru_cache(maxsize=32)
+def _files_for(runner: str, is_deno: bool, files: tuple[str, ...]) -> tuple[list[str], dict[str, list[str]]]:
+    """Return the files that a runner reads, and the same by folder. A monorepo asks for them in every package."""
+    paths = [path for path in files if runner_of(path) == runner and (is_deno or not _is_deno_config(path))]
+    by_folder: dict[str, list[str]] = {}
+    for path in paths:
+        by_folder.setdefault(posixpath.dirname(path), []).append(path)
+    return paths, by_folder
+
+
+def _in_reach(command: Command, paths: list[str], by_folder: dict[str, list[str]], tree: Tree) -> list[str]:
     """Return the files that a command may read where its note stands, nearest first."""
     if command.details.at_root:
         above = _upwards(command.folders[0])
         root = next((folder for folder in above if tree.exists(joined(folder, "pnpm-workspace.yaml"))), "")
-        return [path for path in paths if posixpath.dirname(path) == root]
+        return by_folder.get(root, [])
     if not (wanted := command.details.package.removeprefix("./")):
-        return [path for folder in command.folders for path in paths if posixpath.dirname(path) == folder]
+        return [path for folder in command.folders for path in by_folder.get(folder, ())]
     packages = ((path, _read(path, command.runner, tree).package) for path in paths)
     return [path for path, name in packages if wanted in (name, name.rpartition("/")[2], posixpath.dirname(path))]
 

@@ -34,8 +34,16 @@ def cause_of(loss: Loss[Any], trail: Trail, context: Context) -> Cause | None:
 
 def _cause_of_path(path: str, commit: Commit, context: Context) -> Cause:
     """It is that of the highest folder that went with the path, in the same commit."""
+    stayed = context.shared(_stayed)
     while folder := posixpath.dirname(path):
-        if context.tree.exists(folder) or context.history.existed(commit, folder):
+        if (commit.id, folder) not in stayed:
+            stayed[commit.id, folder] = context.tree.exists(folder) or context.history.existed(commit, folder)
+        if stayed[commit.id, folder]:
             break
         path = folder
     return Cause(commit.label, path=path)
+
+
+def _stayed(context: Context) -> dict[tuple[str, str], bool]:
+    """By commit and folder, whether the folder outlasted it. All the files of a large folder ask the same."""
+    return {}

@@ -100,4 +100,12 @@ def may_have_been_true(claim: Claim[Any], context: Context) -> bool:
     history, folders = context.history, path_ending(reference).split("/")[:-1]
     # Of the paths inside a submodule, history has only the submodule's own.
     holders = (path for folder in folders for path in history.paths.named(folder) if path in history.graph.touching)
-    return any(not context.snapshot.exists(path) for path in (*history.paths.named(name), *holders))
+    lost = context.shared(_lost_names)
+    if name not in lost:
+        lost[name] = any(not context.snapshot.exists(path) for path in history.paths.named(name))
+    return lost[name] or any(not context.snapshot.exists(path) for path in holders)
+
+
+def _lost_names(context: Context) -> dict[str, bool]:
+    """By name, whether a path with that name is gone. Thousands of files may share one."""
+    return {}
