@@ -1,6 +1,6 @@
 """Time whole processes of an installed haive-lint, and of a peer in the same run.
 
-Each REPOSITORY is cloned first, so it is only read. docs/measurements.md gives the method and the figures.
+Each REPOSITORY is cloned first, so it is only read.
 """
 
 import argparse

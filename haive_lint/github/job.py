@@ -81,7 +81,7 @@ class Job(Struct, frozen=True, kw_only=True):
                 return write(Posts(api, self.repository, git.prefix))
         except (Refused, GitError) as error:
             self.log(annotation("warning", f"{what} was not written: {error}", f"It needs {needs}."))
-        except ApiError as error:
+        except (ApiError, UsageError) as error:
             self.log(annotation("warning", f"{what} was not written: {error}"))
         return None
 

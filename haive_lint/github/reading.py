@@ -34,7 +34,7 @@ def read_tonight(draft: Draft, record: Record, skipped: Container[str], head: st
             outcome += step
             if (record := record.extended(step.corrected, head, step.answered)).is_full:
                 break
-    except UsageError as error:
+    except (UsageError, OSError) as error:
         # What a client printed may hold a secret. The log masks those, and the report would not.
         job.log(annotation("warning", f"the review stopped: {error}"))
         cause = "ran out of time" if isinstance(error, OutOfTime) else "failed"

@@ -57,7 +57,7 @@ _TAX = "def {}(order):\n    return round(order.amount * order.rate, 2)\n"
 RULE = Rule(
     name="dead-reference",
     severity="warning",
-    summary="A path, name, command or place in a file that resolved when it was written and does not now",
+    summary="A path, name, command or place in a file that once resolved and does not now",
     manual="""
         An agent that is sent to a missing file or script wastes its turns or makes something up. This rule checks
         paths, imports, symbols, keys, packages, commands, skills, headings and cited lines, among others. A reference

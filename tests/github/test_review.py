@@ -165,3 +165,9 @@ def test_a_pull_request_that_changes_evidence_is_told_so_and_passes(shop, hosted
     hosted.on_branch("topic", {"src/serve.py": SERVE.replace("4620", "5000")})
     assert step(hosted.pull_request()).code == 0
     assert "had `port=4620`, and now has `port=5000`" in api.comments[0]["body"]
+
+
+def test_an_evidence_file_that_cannot_be_read_does_not_cost_the_report(shop, night, api):
+    shop.commit({EVIDENCE: b"caf\xe9\n"})
+    done, _ = night()
+    assert EVIDENCE in done.log and "Staleness report" in api.issues[-1]["body"]
