@@ -162,7 +162,8 @@ def _misfit(draft, patch):
 
 
 def _passes(issue, query):
-    facts = {"state": issue["state"], "creator": issue["user"]["login"], "head": f"example:{issue.get('head')}"}
+    branch = head["ref"] if isinstance(head := issue.get("head"), dict) else head
+    facts = {"state": issue["state"], "creator": issue["user"]["login"], "head": f"example:{branch}"}
     return all({"state": "open", **query}.get(name, "all") in ("all", fact) for name, fact in facts.items())
 
 

@@ -38,6 +38,14 @@ class Post(Struct, frozen=True):
         return (self.body or "").rstrip().endswith(mark)
 
 
+class ClosedPullRequest(Post, frozen=True):
+    merged_at: str | None = None
+    head: object = None
+
+    def merged(self, commit: str) -> bool:
+        return self.merged_at is not None and isinstance(self.head, dict) and self.head.get("sha") == commit
+
+
 class ReviewComment(Post, frozen=True, kw_only=True):
     path: str
     line: int | None = None
@@ -119,9 +127,10 @@ class Posts:
     def pull_request(self, branch: str) -> Post | None:
         return self._own(self._list("/pulls", state="open", head=f"{self._owner}:{branch}"))
 
-    def closed_pull_requests(self, branch: str) -> list[Post]:
+    def closed_pull_requests(self, branch: str) -> list[ClosedPullRequest]:
         """The newest ones, merged or not."""
-        listed = self._list("/pulls", state="closed", head=f"{self._owner}:{branch}")
+        path, head = f"{self._repository}/pulls", f"{self._owner}:{branch}"
+        listed = self._api.pages(path, list[ClosedPullRequest], state="closed", head=head)
         return list(filter(self._is_own, islice(listed, _MOST_CLOSED_READ)))
 
     def write_pull_request(self, branch: str, base: str, title: str, body: str) -> Post:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from haive_lint.engine.privacy import is_withheld
 from haive_lint.formats.evidence.entries import FILE
 from haive_lint.github.job import Job
-from haive_lint.github.posts import BODY_BYTES, Post
+from haive_lint.github.posts import BODY_BYTES
 from haive_lint.model.finding import Finding
 from haive_lint.model.wording import counted, shortened
 from haive_lint.output.escaping import markdown_code
@@ -45,12 +45,12 @@ class Record(Struct, frozen=True):
     @property
     def is_full(self) -> bool:
         """More would be too much for a person to approve, or for GitHub to store."""
-        return len(self.corrections) >= _MOST_CORRECTIONS or len(_hidden(self)) > _FULLEST_RECORD
+        return len(self.corrections) >= _MOST_CORRECTIONS or len(as_comment(self)) > _FULLEST_RECORD
 
 
-def record_in(pull: Post | None) -> Record:
+def record_in(text: str | None) -> Record:
     """A record that someone has edited or deleted counts as empty."""
-    found = re.search(r"(?m)^<!-- review (\S+) -->", pull.body or "" if pull else "")
+    found = re.search(r"(?m)^<!-- review (\S+) -->", text or "")
     try:
         return json.decode(zlib.decompress(b64decode(found[1])), type=Record) if found else Record()
     except (ValueError, zlib.error):
@@ -60,14 +60,14 @@ def record_in(pull: Post | None) -> Record:
 def body_of(fixed: Sequence[Finding], record: Record | None, prefix: str, head: str, job: Job) -> str:
     """`record` is None if the pull request holds no review."""
     closing = "Each run writes this branch anew, until someone else commits to it.\n"
-    closing += f"\n{_hidden(record)}\n" if record else ""
+    closing += f"\n{as_comment(record)}\n" if record else ""
     room = BODY_BYTES - len(closing)
     review = _review(record, prefix, job, room - _ROOM_FOR_FIXES) if record else ""
     fixes = _fixes(fixed, prefix, job.files_url(head), room - len(review.encode())) if fixed else ""
     return "\n".join(filter(None, (review, fixes, closing)))
 
 
-def _hidden(record: Record) -> str:
+def as_comment(record: Record) -> str:
     return f"<!-- review {b64encode(zlib.compress(json.encode(record))).decode()} -->"
 
 

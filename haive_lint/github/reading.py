@@ -7,7 +7,6 @@ from haive_lint.errors import UsageError
 from haive_lint.github.job import Job
 from haive_lint.github.proposal import Record
 from haive_lint.output.github import annotation
-from haive_lint.references.evidence.standing import standing_of
 from haive_lint.review.choosing import ids_of, is_due, most_urgent
 from haive_lint.review.outcome import Outcome
 from haive_lint.review.question import Asked, with_facts
@@ -52,7 +51,7 @@ def _chosen(draft: Draft, skipped: Container[str], limit: int) -> list[Asked]:
     due = [
         section
         for its_id, section in context.shared(ids_of).items()
-        if is_due(section, context) and not (its_id in skipped and standing_of(section, context).state == "unreviewed")
+        if is_due(section, context) and its_id not in skipped
     ]
     return with_facts(most_urgent(due, limit, context), draft.project, context)
 

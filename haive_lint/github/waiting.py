@@ -25,7 +25,11 @@ def carry_over(review: str, record: Record, draft: Draft, git: Git) -> Record:
     draft.apply(list(_merged_files(draft.base.snapshot, before, after)))
     # A correction that lost to a conflict leaves its evidence behind.
     draft.apply(with_evidence_kept_up(draft.project, draft.context(), []))
-    return replace(record, corrections=tuple(each for each in record.corrections if _is_made(each.correction, draft)))
+    edited = draft.base.snapshot.changed_from(before)
+    kept = (
+        each for each in record.corrections if each.correction.path not in edited or _is_made(each.correction, draft)
+    )
+    return replace(record, corrections=tuple(kept))
 
 
 def upheld_sentences(closed: Iterable[Record], context: Context) -> set[tuple[str, str]]:
@@ -63,11 +67,12 @@ def _merged_text(ours: bytes, base: bytes, theirs: bytes) -> bytes:
 
 
 def _is_made(correction: Correction, draft: Draft) -> bool:
-    if _still_stands(correction, draft.base):
-        return not _still_stands(correction, draft.context())
-    # It may correct the words of an earlier correction that waits with it.
+    if _still_stands(correction, draft.base) and not _still_stands(correction, draft.context()):
+        return True
+    # It may only add words, or correct those of an earlier correction that waits with it.
     old, new = (_words(correction.path, each) for each in (draft.base, draft.context()))
-    return correction.replacement in new and correction.replacement not in old
+    words = correction.replacement.removesuffix("…")
+    return new.count(words) > old.count(words) if words else new.count(correction.quote) < old.count(correction.quote)
 
 
 def _still_stands(correction: Correction, context: Context) -> bool:

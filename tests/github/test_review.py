@@ -4,12 +4,13 @@ import json
 import re
 
 import pytest
-from github_stand_in import TOKEN, event
+from github_stand_in import TOKEN, Fault, event
 from markdown_it import MarkdownIt
 from reviewing import EVIDENCE, FILES, GUIDE, MOVED_PORT, PORT, SERVE, TRIED, calls, false, reader
 
 NIGHT = event("schedule")
 BRANCH = "haive-lint/fixes"
+MERGED = {"state": "closed", "merged_at": "2026-03-10T00:00:00Z"}
 CORRECTED = GUIDE.replace("4310", "4620")
 
 
@@ -39,7 +40,7 @@ def proposed(repo, path="AGENTS.md"):
 def merge(repo, api):
     repo.git("merge", "--quiet", "--no-edit", BRANCH)
     repo.git("branch", "-D", BRANCH)
-    api.pulls[-1]["state"] = "closed"
+    api.pulls[-1] |= MERGED
 
 
 def test_a_correction_is_shown_with_its_evidence_and_the_second_night_is_quiet(shop, night, api):
@@ -171,3 +172,29 @@ def test_an_evidence_file_that_cannot_be_read_does_not_cost_the_report(shop, nig
     shop.commit({EVIDENCE: b"caf\xe9\n"})
     done, _ = night()
     assert EVIDENCE in done.log and "Staleness report" in api.issues[-1]["body"]
+
+
+def test_work_whose_pull_request_was_refused_is_proposed_the_next_night_unpaid(shop, night, api):
+    api.faults.append(Fault("POST", 403, under="/pulls"))
+    night()
+    assert (api.pulls, night()[1]) == ([], [])
+    assert "Now: `port 4620`" in api.pulls[0]["body"]
+
+
+def test_a_branch_that_a_person_amended_is_used_again_once_it_is_squashed(shop, hosted, night, api):
+    night()
+    tip = hosted.on_branch(BRANCH, {"AGENTS.md": GUIDE})
+    shop.git("merge", "--quiet", "--squash", BRANCH)
+    shop.commit({"docs/AGENTS.md": "Write plainly.\n"})
+    api.pulls[0] |= {**MERGED, "head": {"ref": BRANCH, "sha": tip}}
+    assert "Write plainly." in night()[1]
+    assert len(api.pulls) == 2 and "4310" in proposed(shop)
+
+
+def test_a_correction_beside_a_safe_fix_is_turned_down_with_it(shop, night, api):
+    shop.commit({"AGENTS.md": GUIDE.replace("The server", "`src/serve.py`")})
+    shop.move("src/serve.py", "src/server.py")
+    shop.commit()
+    night()
+    api.pulls[0]["state"] = "closed"
+    assert (night()[1], len(api.pulls)) == ([], 1)
