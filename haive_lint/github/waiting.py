@@ -9,7 +9,7 @@ from haive_lint.engine.upkeep import with_evidence_kept_up
 from haive_lint.formats.evidence.entries import FILE
 from haive_lint.github.proposal import Record
 from haive_lint.references.context import Context
-from haive_lint.references.evidence.sections import sections_in
+from haive_lint.references.evidence.sections import digests_in, sections_in
 from haive_lint.repo.git import Git
 from haive_lint.repo.listing import commit_snapshot
 from haive_lint.repo.snapshot import Snapshot
@@ -76,8 +76,7 @@ def _is_made(correction: Correction, draft: Draft) -> bool:
 
 
 def _still_stands(correction: Correction, context: Context) -> bool:
-    digests = {each.digest for section in sections_in(correction.path, context) for each in section.sentences}
-    return digests.issuperset(correction.sentences)
+    return digests_in(correction.path, context).issuperset(correction.sentences)
 
 
 def _words(path: str, context: Context) -> str:

@@ -36,13 +36,8 @@ def is_nowhere(claim: Claim[Any], context: Context) -> bool:
 
 def commits_after(review: Commit, path: str, context: Context) -> list[Commit]:
     """Those that changed a file, newest first. Commits can share a second, so their order in the history decides."""
-    places = context.shared(places_in_history)
-    return list(takewhile(lambda each: places[each.id] < places[review.id], context.history.touching(path)))
-
-
-def places_in_history(context: Context) -> dict[str, int]:
-    """By id, how many commits are newer."""
-    return {commit.id: place for place, commit in enumerate(context.history.graph.commits)}
+    rank = context.history.graph.rank
+    return list(takewhile(lambda each: rank[each.id] < rank[review.id], context.history.touching(path)))
 
 
 def paths_named(passage: Passage, note: Note, context: Context) -> list[str]:

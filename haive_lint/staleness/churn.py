@@ -7,7 +7,7 @@ from math import ceil, log2
 from msgspec import Struct
 
 from haive_lint.model.note import Note
-from haive_lint.ranking.passages import commits_after, places_in_history
+from haive_lint.ranking.passages import commits_after
 from haive_lint.references.context import Context
 from haive_lint.references.reviews.last_review import last_review
 from haive_lint.repo.commits import Commit
@@ -58,7 +58,7 @@ class Churns:
         sample = list(later)[:: ceil(len(later) / _MOST_FILES_COMPARED)]
         counts = [self._difference(self._history.blob(reviewed, path), path) for path in sample]
         differing, lines = map(sum, zip(*counts, strict=True))
-        newest_first = sorted(commits, key=self._context.shared(places_in_history).__getitem__)
+        newest_first = sorted(commits, key=self._history.graph.rank.__getitem__)
         latest = tuple(commits[id] for id in newest_first[:_MOST_COMMITS_NAMED])
         return Churn(anchor, len(commits), differing / lines if lines else 0, latest)
 

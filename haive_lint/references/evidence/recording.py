@@ -11,7 +11,7 @@ from haive_lint.formats.evidence.entries import FILE, VERSION, Damage, Entry, Se
 from haive_lint.model.text import Span
 from haive_lint.references.context import Context
 from haive_lint.references.evidence.placing import entries_in, evidence_lines
-from haive_lint.references.evidence.sections import Section, sections_in
+from haive_lint.references.evidence.sections import Section, digests_in
 from haive_lint.repo.writing import FileChange, read_working_file
 from haive_lint.syntax.decoding import decode, is_utf8
 from haive_lint.syntax.edits import newline_of
@@ -60,7 +60,7 @@ def recorded(new: Sequence[Entry], replaced: Collection[Entry], context: Context
     read = {(each.path, digest) for each in new for digest in each.read.split()}
 
     def is_outdated(entry: Entry) -> bool:
-        own = {sentence.digest for section in sections_in(entry.path, context) for sentence in section.sentences}
+        own = digests_in(entry.path, context)
         left = [(entry.path, digest) in read for digest in entry.read.split() if digest in own]
         return bool(left) and all(left)
 

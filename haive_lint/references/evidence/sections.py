@@ -48,6 +48,11 @@ def sections_in(path: str, context: Context) -> list[Section]:
     return known[path]
 
 
+def digests_in(path: str, context: Context) -> set[str]:
+    """Return the digest of each sentence in a file's sections."""
+    return {sentence.digest for section in sections_in(path, context) for sentence in section.sentences}
+
+
 def sections_of(note: Note, context: Context) -> list[Section]:
     sections = sections_in(note.path, context)
     # A graph's file may hold thousands of notes.

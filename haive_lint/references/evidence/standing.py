@@ -12,7 +12,7 @@ from haive_lint.formats.evidence.entries import Search
 from haive_lint.references.context import Context
 from haive_lint.references.evidence.drift import first_commit_with, has_drifted
 from haive_lint.references.evidence.placing import Statement, entries_in, statements_by_section
-from haive_lint.references.evidence.sections import Section, sections_in
+from haive_lint.references.evidence.sections import Section, digests_in
 from haive_lint.references.reviews.last_review import last_review_of
 from haive_lint.repo.commits import Commit
 from haive_lint.symbols.searches import PatternError
@@ -46,8 +46,10 @@ def standing_of(section: Section, context: Context) -> Standing:
 def last_reviewed(section: Section, context: Context) -> Commit:
     """Return the commit that last wrote a passage, or recorded a reading of it. History must be available."""
     read, written = _recorded_reading(section, context), last_review_of(section.passage, section.note, context)
+    if not read:
+        return written
     date, digests = re.escape(json.encode(read).decode()), "|".join(each.digest for each in section.sentences)
-    recorded = first_commit_with(f'"date":{date}.*(?:{digests})', context) if read else None
+    recorded = first_commit_with(f'"date":{date}.*(?:{digests})', context)
     return context.history.graph.newest([written, recorded]) or written
 
 
@@ -72,7 +74,7 @@ def _readings(context: Context) -> tuple[dict[str, Dates], Dates]:
         by_path[entry.path] |= dict.fromkeys(entry.read.split(), entry.date)
     moved: Dates = {}
     for path, dates in by_path.items():
-        kept = {sentence.digest for section in sections_in(path, context) for sentence in section.sentences}
+        kept = digests_in(path, context)
         moved |= {digest: date for digest, date in dates.items() if digest not in kept}
     return by_path, moved
 

@@ -53,10 +53,15 @@ def manifests_building(program: str, tree: Tree) -> list[str]:
     return own_manifests(tree.collect(is_manifest, programs, program))
 
 
+def versions_agree(stated: str, asked: str) -> bool:
+    """As far as the statement goes: `1.24` agrees with `1.24.3`, and `18.0` with `18`."""
+    return bool(asked) and f"{asked}.0.0.".startswith(f"{stated}.")
+
+
 def asked_of_scope(product: str, stated: str, tree: Tree) -> dict[str, tuple[str, str]]:
     """Return what each manifest asks of a product's packages: a stated version if any has it, or else the usual one."""
     return {
-        path: next((each for each in asked if f"{each[0]}.0.0.".startswith(f"{stated}.")), max(asked, key=asked.count))
+        path: next((each for each in asked if versions_agree(stated, each[0])), max(asked, key=asked.count))
         for path, asked in tree.collect(is_manifest, versions_by_scope, product).items()
         if asked
     }

@@ -11,7 +11,7 @@ from haive_lint.model.regexes import regex
 from haive_lint.model.text import Span, matched
 from haive_lint.references.context import Context
 from haive_lint.references.kind import Claim, Kind, Match, Missing, contrary, possible, proof, proofs
-from haive_lint.references.kinds.shared import asked_of_scope, own_manifests, versions_asked
+from haive_lint.references.kinds.shared import asked_of_scope, own_manifests, versions_agree, versions_asked
 from haive_lint.references.paths.places import base_at
 from haive_lint.symbols.projects import GO_TOOLCHAIN
 from haive_lint.syntax.markdown import Prose
@@ -63,9 +63,9 @@ def lookup(version: Version, tree: Tree) -> Iterator[Match[str]]:
     own = [path for path in paths if version.base and path == version.base + last_name(path)]
     for path in own or paths:
         asked = (said[path] or ("", ""))[version.is_upper_bound]
-        yield (proof if _agrees(version.stated, asked) else contrary)(path, asked)
+        yield (proof if versions_agree(version.stated, asked) else contrary)(path, asked)
     for path, toolchain in versions_asked(GO_TOOLCHAIN, tree).items() if version.tool == "go" else ():
-        if toolchain and path in (own or paths) and _agrees(version.stated, toolchain[0]):
+        if toolchain and path in (own or paths) and versions_agree(version.stated, toolchain[0]):
             yield possible(path)
     yield from (contrary(path) for path, value in said.items() if value is None)
 
@@ -94,11 +94,6 @@ def describe(
         if is_upper_bound:
             return Missing(f"{says}, but {path} no longer sets that bound", (path, match.path))
     return None
-
-
-def _agrees(stated: str, asked: str) -> bool:
-    """As far as the statement goes: `1.24` agrees with `1.24.3`, and `18.0` with `18`."""
-    return bool(asked) and f"{asked}.0.0.".startswith(f"{stated}.")
 
 
 def stands_at(reference: Reference, text: str, span: Span) -> bool:
